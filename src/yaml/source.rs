@@ -1,0 +1,175 @@
+//! A file's text with its documents. Each document is parsed alone, so a broken one harms no other.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::{Document, Edit, KeyOrder, Refusal, Splice, edit, lines};
+
+pub const MAX_BYTES: usize = 16 << 20;
+const BOM: char = '\u{feff}';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    TooLarge,
+    NotUtf8,
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(out, "The file is larger than {} MiB, which is the limit.", MAX_BYTES >> 20),
+            Self::NotUtf8 => write!(out, "The file is not UTF-8 text. Save it as UTF-8 and try again."),
+        }
+    }
+}
+
+pub fn decode(bytes: Vec<u8>) -> Result<String, Unreadable> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    String::from_utf8(bytes).map_err(|_| Unreadable::NotUtf8)
+}
+
+#[derive(Clone, Debug)]
+struct Part {
+    start: usize,
+    document: Arc<Document>,
+}
+
+#[derive(Debug)]
+pub struct Source {
+    text: String,
+    /// Empty documents are left out, as kubectl skips them, unless there is no other.
+    parts: Vec<Part>,
+    template: Option<usize>,
+    pub(super) line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self::reusing(text.into(), &[])
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Never none: a file without content has one empty document.
+    pub fn documents(&self) -> impl DoubleEndedIterator<Item = &Arc<Document>> + ExactSizeIterator {
+        self.parts.iter().map(|part| &part.document)
+    }
+
+    pub fn document(&self, index: usize) -> Option<&Arc<Document>> {
+        Some(&self.parts.get(index)?.document)
+    }
+
+    /// Where a document's own text lies in the file's.
+    pub fn range_of(&self, index: usize) -> Range<usize> {
+        let part = &self.parts[index];
+        part.start..part.start + part.document.text.len()
+    }
+
+    pub fn document_at(&self, offset: usize) -> usize {
+        self.parts.partition_point(|part| part.start <= offset).saturating_sub(1)
+    }
+
+    /// Where the first template action stands, if the file is a Go or Jinja template.
+    pub fn template(&self) -> Option<usize> {
+        self.template
+    }
+
+    pub fn spliced(&self, splice: &Splice) -> Self {
+        Self::reusing(splice.apply(&self.text), &self.parts)
+    }
+
+    /// The file after an edit to one document, which is known to read as intended.
+    pub fn edited(&self, index: usize, edit: &Edit, order: KeyOrder) -> Result<Self, Refusal> {
+        let document = self.document(index).ok_or(Refusal::NoSuchPlace)?;
+        if self.template.is_some() {
+            return Err(Refusal::Template);
+        }
+        let edited = edit::apply(document, edit, order)?;
+        let text = Splice::new(self.range_of(index), edited.text()).apply(&self.text);
+        if text.len() > MAX_BYTES {
+            return Err(Refusal::TooLarge);
+        }
+        let mut parts = self.parts.clone();
+        parts[index].document = edited;
+        Ok(Self::reusing(text, &parts))
+    }
+
+    /// Takes the documents that have not changed from `earlier`.
+    fn reusing(text: String, earlier: &[Part]) -> Self {
+        let mut ranges = split(&text);
+        let last = ranges.last().cloned();
+        ranges.retain(|range| has_content(&text[range.clone()]));
+        if ranges.is_empty() {
+            ranges.extend(last);
+        }
+        let part = |(index, range): (usize, &Range<usize>)| {
+            let own = &text[range.clone()];
+            let from_start = earlier.get(index);
+            let from_end = (earlier.len() + index).checked_sub(ranges.len()).map(|index| &earlier[index]);
+            let document = match from_start.into_iter().chain(from_end).find(|part| part.document.text == own) {
+                Some(same) => same.document.clone(),
+                None => Arc::new(
+                    from_start.map_or_else(|| Document::parse(own.into()), |part| part.document.reparse(own.into())),
+                ),
+            };
+            Part { start: range.start, document }
+        };
+        let parts: Vec<_> = ranges.iter().enumerate().map(part).collect();
+        let template = parts.iter().find_map(|part| Some(part.start + part.document.template_action()?));
+        Self { text, parts, template, line_starts: OnceLock::new() }
+    }
+
+    /// The text starts after the byte-order mark, if there is one.
+    pub(super) fn origin(&self) -> usize {
+        origin(&self.text)
+    }
+}
+
+fn origin(text: &str) -> usize {
+    if text.starts_with(BOM) { BOM.len_utf8() } else { 0 }
+}
+
+/// Cuts at document markers. Comments and directives before a `---` stay with what follows.
+fn split(text: &str) -> Vec<Range<usize>> {
+    let mut start = origin(text);
+    let origin = start;
+    let find = |marker: &'static str| {
+        memchr::memmem::find_iter(text.as_bytes(), marker).filter(move |&at| {
+            (at == origin || text[..at].ends_with(['\n', '\r'])) && lines::has_marker(text, at, marker)
+        })
+    };
+    let mut markers: Vec<_> = find("---").chain(find("...")).collect();
+    markers.sort_unstable();
+    let mut ranges = Vec::new();
+    for at in markers {
+        let is_preamble =
+            |line: Range<usize>| line.start >= at || skippable(&text[line.clone()]) || text[line].starts_with('%');
+        let end = match text.as_bytes()[at] {
+            b'.' => lines::next(text, at),
+            _ if lines::from(text, start).take_while(|line| line.start < at).all(is_preamble) => continue,
+            _ => at,
+        };
+        ranges.push(start..end);
+        start = end;
+    }
+    if start < text.len() || ranges.is_empty() {
+        ranges.push(start..text.len());
+    }
+    ranges
+}
+
+fn skippable(line: &str) -> bool {
+    lines::is_blank(line) || lines::is_comment(line)
+}
+
+fn has_content(document: &str) -> bool {
+    lines::from(document, 0).any(|line| {
+        let is_marker = ["---", "..."].iter().any(|marker| lines::has_marker(document, line.start, marker));
+        !skippable(&document[line.start + if is_marker { 3 } else { 0 }..line.end])
+    })
+}
