@@ -106,6 +106,12 @@ impl Deref for Path {
     }
 }
 
+impl std::borrow::Borrow<[Segment]> for Path {
+    fn borrow(&self) -> &[Segment] {
+        self
+    }
+}
+
 impl FromIterator<Segment> for Path {
     fn from_iter<I: IntoIterator<Item = Segment>>(segments: I) -> Self {
         Self(segments.into_iter().collect())

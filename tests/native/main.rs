@@ -2,5 +2,12 @@
 //!
 //! Tests marked `ignore` read the public data in `../shared`; `make test` runs them where it exists.
 
+mod checks;
+mod cli;
+mod definitions;
+mod form;
+mod session;
+mod starters;
 mod support;
+mod workspace;
 mod yaml;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Draft;
 use super::habits::Habits;
-use crate::yaml::dialect::is_retyped;
+use crate::yaml::dialect::{Dialect, is_retyped};
 use crate::yaml::tree::Style;
 
 /// What a value follows in block style, with that thing's column.
@@ -87,6 +87,9 @@ impl Renderer {
             }
             Draft::Merge(name) => format!("{{<<: *{name}}}"),
             Draft::Text(text) => self.string(&text, self.habits.value_style, in_flow),
+            Draft::Plain(text) if self.habits.is_json => {
+                self.flow(&Draft::Json(&Dialect::Kubernetes.read(text).to_json()), in_flow, None)
+            }
             Draft::Plain(text) => text.into(),
             Draft::Json(Value::Number(number)) if number.is_f64() => float(&number.to_string()),
             Draft::Json(value) => value.to_string(),

@@ -32,7 +32,7 @@ impl<'a> Writer<'a> {
         let mut renderer = self.renderer(holder.map(|entry| entry.parent).or(Some(old)));
         match old.style() {
             Some(style @ (Style::Single | Style::Double | Style::Plain))
-                if old.as_str().is_some() && !renderer.habits.is_json =>
+                if old.as_str().is_some_and(|text| !text.is_empty()) && !renderer.habits.is_json =>
             {
                 renderer.habits.value_style = style;
             }

@@ -1,0 +1,93 @@
+//! Reads files, folders and standard input into a workspace.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use formwork::schema::Kind;
+use formwork::workspace::{DocumentId, FileId, Workspace};
+use formwork::yaml::{MAX_BYTES, Source, decode};
+
+#[derive(clap::Args)]
+pub struct Schemas {
+    /// A JSON Schema to use besides the built-in ones; may be repeated
+    #[arg(long = "schema", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Treat every document as this kind: environment, deploy, network, elasticsearch or container
+    #[arg(long)]
+    kind: Option<String>,
+}
+
+impl Schemas {
+    /// A workspace with these schemas and these files, and the files' ids.
+    pub fn open(&self, files: &[PathBuf]) -> Result<(Workspace, Vec<FileId>), String> {
+        let mut workspace = Workspace::default();
+        for path in &self.files {
+            let (name, source) = read(path)?;
+            if let Some((index, error)) =
+                source.documents().enumerate().find_map(|(index, document)| Some((index, document.error()?)))
+            {
+                return Err(format!(
+                    "{name}:{}: {}",
+                    source.position(source.range_of(index).start + error.offset).line,
+                    error.message
+                ));
+            }
+            if workspace.open_schema(name.clone(), source).is_none() {
+                return Err(format!("{name}: this is not a JSON Schema"));
+            }
+        }
+        let opened = workspace.open_all(files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?);
+        if let Some(kind) = &self.kind {
+            let known = || Kind::ALL.map(Kind::id).join(", ");
+            let schema = workspace
+                .catalog()
+                .find(kind)
+                .ok_or_else(|| format!("there is no kind `{kind}`; use one of {}", known()))?;
+            let count = |file: FileId| workspace.file(file).map_or(0, |file| file.source.documents().len());
+            let documents: Vec<_> =
+                opened.iter().flat_map(|&file| (0..count(file)).map(move |index| DocumentId { file, index })).collect();
+            documents.into_iter().for_each(|document| workspace.pick(document, Some(schema.id.clone())));
+        }
+        Ok((workspace, opened))
+    }
+}
+
+fn read(path: &Path) -> Result<(String, Source), String> {
+    let name = path.display().to_string();
+    let reader: Box<dyn Read> = if name == "-" {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(|error| format!("{name}: {error}"))?)
+    };
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| format!("{name}: {error}"))?;
+    let text = decode(bytes).map_err(|reason| format!("{name}: {reason}"))?;
+    Ok((name, Source::new(text)))
+}
+
+/// Each file as given, and the YAML and JSON files in each folder, hidden folders aside.
+pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let is_hidden = |entry: &walkdir::DirEntry| {
+            entry.depth() > 0 && entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry))
+        {
+            let path = entry.map_err(|error| error.to_string())?.into_path();
+            if path.is_file()
+                && path.extension().is_some_and(|ending| {
+                    ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+                })
+            {
+                files.push(path);
+            }
+        }
+    }
+    if files.is_empty() { Err("found no .yaml, .yml or .json file".into()) } else { Ok(files) }
+}

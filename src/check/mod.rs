@@ -1,0 +1,143 @@
+//! The pipeline: what the text is, what the schema says in plain words, and what the kinds know.
+
+mod compile;
+mod explain;
+mod ignore;
+mod keys;
+mod mistyped;
+mod pattern;
+mod structure;
+mod text;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use self::compile::Compiled;
+use crate::finding::{Finding, Rule, Severity, rules};
+use crate::form::{Form, FormState};
+use crate::kinds;
+use crate::schema::{Choice, Reason, Schema};
+use crate::yaml::{Document, Path, Source};
+
+rules! {
+    NO_SCHEMA = Note("no-schema", "The document matches no schema, so only its YAML is checked.");
+    UNFINISHED = Warning("unfinished", "The check ends, and within its time limit.");
+    BAD_SCHEMA = Warning("bad-schema", "The schema is one that can be used.");
+}
+
+/// Every rule, by the heading under which docs/rules.md lists it.
+pub fn all_rules() -> Vec<(&'static str, Vec<&'static Rule>)> {
+    let of = |lists: &[&'static [Rule]]| lists.iter().copied().flatten().collect();
+    let mut all =
+        vec![("YAML", of(&[text::RULES])), ("Schemas", of(&[RULES, explain::RULES, keys::RULES, mistyped::RULES]))];
+    all.extend(kinds::RULES.iter().map(|(heading, lists)| (*heading, of(lists))));
+    all
+}
+
+/// One document to check.
+pub struct Subject<'a> {
+    pub choice: &'a Choice,
+    pub state: &'a FormState,
+    pub context: kinds::Context<'a>,
+}
+
+/// Keeps compiled schemas from one check to the next.
+#[derive(Default)]
+pub struct Checker {
+    compiled: Vec<(Arc<Schema>, Arc<Compiled>)>,
+}
+
+impl Checker {
+    /// `subjects` has one for each of the source's documents. Findings come in the order of the text.
+    pub fn check(&mut self, source: &Source, subjects: &[Subject]) -> Vec<Finding> {
+        if let Some(note) = text::template(source) {
+            return vec![note];
+        }
+        let mut all = Vec::new();
+        for (index, (document, subject)) in source.documents().zip(subjects).enumerate() {
+            let start = source.range_of(index).start;
+            let place = |span: &mut Option<_>, path: &Path, on_key: bool| {
+                *span = Some(match span.take() {
+                    Some(std::ops::Range { start: from, end }) => start + from..start + end,
+                    None => source.locate(index, path, on_key),
+                });
+            };
+            for mut finding in self.document(document, subject) {
+                finding.document = index;
+                place(&mut finding.span, &finding.path, finding.is_on_key);
+                finding.related.iter_mut().for_each(|related| place(&mut related.span, &related.path, false));
+                if !ignore::is_silenced(document, &finding) {
+                    all.push(finding);
+                }
+            }
+        }
+        all.sort_by_key(|finding| finding.span.as_ref().map(|span| span.start));
+        all
+    }
+
+    /// Spans are still in the document's own text.
+    fn document(&mut self, document: &Document, subject: &Subject) -> Vec<Finding> {
+        if let Some(error) = text::syntax(document) {
+            return vec![error];
+        }
+        let mut findings = Vec::new();
+        match &subject.choice.schema {
+            // A file of nothing but comments is no instance of a schema that merely stands beside it.
+            _ if document.is_empty() && subject.choice.reason != Reason::Pick => {}
+            Some(schema) => {
+                let knowledge = kinds::knowledge(Some(schema), subject.context);
+                let form = Form { document, schema: Some(schema), knowledge: &*knowledge };
+                let compiled = self.compiled(schema);
+                findings.extend(compiled.validate(form, subject.state));
+                findings.extend(structure::check(form, subject.state, &compiled));
+                keys::drop_echoes(&mut findings);
+                kinds::excuse(schema, subject.context, &mut findings);
+                findings.extend(kinds::check(schema, subject.context));
+            }
+            None => findings.extend(unchecked(&subject.choice.reason)),
+        }
+        findings.extend(text::hazards(document));
+        one_per_mistake(findings)
+    }
+
+    /// Compiles a schema ahead of its first use.
+    pub fn prepare(&mut self, schema: &Arc<Schema>) {
+        self.compiled(schema);
+    }
+
+    fn compiled(&mut self, schema: &Arc<Schema>) -> Arc<Compiled> {
+        if let Some((_, compiled)) = self.compiled.iter().find(|(known, _)| Arc::ptr_eq(known, schema)) {
+            return compiled.clone();
+        }
+        self.compiled.retain(|(known, _)| Arc::strong_count(known) > 1);
+        let compiled = Arc::new(Compiled::new(schema));
+        self.compiled.push((schema.clone(), compiled.clone()));
+        compiled
+    }
+}
+
+fn unchecked(reason: &Reason) -> Option<Finding> {
+    let note = |message: &str, hint: String| Some(NO_SCHEMA.at(Path::ROOT, message).hint(hint));
+    match reason {
+        Reason::IsSchema => None,
+        Reason::NotOpen(name) => note(
+            "Not checked: the schema that the comment names is not open.",
+            format!("Open `{name}` beside this file. Nothing is ever fetched."),
+        ),
+        _ => note("Not checked: no schema matches this document.", "Open its schema beside it, or pick a kind.".into()),
+    }
+}
+
+/// A value that breaks several rules is told the first of the gravest. Places in the text that a
+/// path cannot tell apart, such as duplicates, each keep theirs.
+fn one_per_mistake(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.severity);
+    let mut told = HashSet::new();
+    findings.retain(|finding| {
+        let is_distinct =
+            finding.path.is_empty() || finding.severity == Severity::Note || finding.rule == text::DUPLICATE_KEY.id;
+        let detail = is_distinct.then(|| (finding.message.clone(), finding.span.clone()));
+        told.insert((finding.path.clone(), finding.is_on_key, detail))
+    });
+    findings
+}

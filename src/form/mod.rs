@@ -1,0 +1,103 @@
+//! A schema and a document as fields and widgets, in plain data, and what the user can do to them.
+
+mod build;
+mod command;
+mod field;
+mod group;
+mod labels;
+mod offers;
+mod outline;
+mod state;
+mod typing;
+mod widget;
+
+use serde_json::Value;
+
+pub use command::{Command, Plan};
+pub use field::{Body, Branches, Choice, Field, Group, Input, Layout, Origin, RowId};
+pub use labels::{display, is_secret_name};
+pub use offers::{Action, Offer};
+pub use outline::{Heading, outline, title, trail};
+pub use state::FormState;
+
+use crate::schema::{Schema, Shape, Types};
+use crate::yaml::{Document, Node, Path, Segment};
+
+/// A value that applies where the document sets none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inherited {
+    /// Null where only its origin is known.
+    pub value: Value,
+    /// "from defaults"
+    pub origin: String,
+    /// Setting any part of it replaces all of it.
+    pub is_whole: bool,
+}
+
+/// What a kind knows beyond its schema.
+pub trait Knowledge {
+    fn inherited(&self, _path: &[Segment]) -> Option<Inherited> {
+        None
+    }
+
+    /// A few words on what the value works out to.
+    fn aside(&self, _path: &[Segment]) -> Option<String> {
+        None
+    }
+}
+
+impl Knowledge for () {}
+
+#[derive(Clone, Copy)]
+pub struct Form<'a> {
+    pub document: &'a Document,
+    pub schema: Option<&'a Schema>,
+    pub knowledge: &'a dyn Knowledge,
+}
+
+impl<'a> Form<'a> {
+    pub fn shape_at(self, path: &[Segment], state: &FormState) -> Shape<'a> {
+        let mut node = self.document.root();
+        let mut shape = Shape::root(self.schema, node, state.branches(&[]));
+        for (depth, segment) in path.iter().enumerate() {
+            node = node.and_then(|node: Node| node.child(segment));
+            shape = shape.child(segment, node, state.branches(&path[..=depth]));
+        }
+        shape
+    }
+
+    /// Reads a JSON Pointer. Where nothing is set yet, the schema says what would be a list.
+    pub fn path_of(self, pointer: &str, state: &FormState) -> Option<Path> {
+        let mut path = Path::ROOT;
+        for segment in self.document.path_of(pointer)?.iter() {
+            let is_new_list = || {
+                self.document.get(&path).is_none_or(Node::is_null)
+                    && self.shape_at(&path, state).likely_types().has(Types::LIST)
+            };
+            let segment =
+                if matches!(segment.as_key(), Some("0" | "-")) && is_new_list() { 0.into() } else { segment.clone() };
+            path.push(segment);
+        }
+        Some(path)
+    }
+
+    /// Whether a value is to be masked, and kept out of findings.
+    pub fn is_secret(self, path: &Path, shape: &Shape) -> bool {
+        let by_name = match path.last().and_then(Segment::as_key) {
+            Some("value") => self.document.get(&path.parent()).and_then(labels::name_of).is_some_and(is_secret_name),
+            key => key.is_some_and(is_secret_name),
+        };
+        let is_secret_data = matches!(path.first().and_then(Segment::as_key), Some("data" | "stringData"))
+            && self.document.str_at(&["kind"]) == Some("Secret");
+        shape.is("x-secret")
+            || shape.is("writeOnly")
+            || shape.text("format") == Some("password")
+            || is_secret_data
+            || (by_name && shape.types().has(Types::STRING))
+    }
+
+    /// For [`crate::yaml::KeyOrder`].
+    pub fn key_order(self, path: &[Segment], state: &FormState) -> Vec<String> {
+        self.shape_at(path, state).properties().into_iter().map(Into::into).collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! The open files, their baselines and history, and the schemas that they bring.
+
+mod draft;
+mod file;
+mod history;
+mod mirror;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use self::draft::Draft;
+pub use self::file::{File, FileId};
+pub use self::mirror::{Outbox, Report, Request};
+use crate::check::{Checker, Subject};
+use crate::finding::Finding;
+use crate::form::{Command, Form, FormState};
+use crate::kinds::{self, Context};
+use crate::schema::{Catalog, Choice, Reason, is_schema};
+use crate::yaml::{Document, Path, Refusal, Source, Splice};
+
+#[derive(Default)]
+pub struct Workspace {
+    files: Vec<File>,
+    catalog: Catalog,
+    /// Every file's documents, for rules that look across files.
+    documents: Vec<Arc<Document>>,
+    /// Counts every change to anything that a check depends on.
+    revision: u64,
+}
+
+/// One document of one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DocumentId {
+    pub file: FileId,
+    pub index: usize,
+}
+
+impl Workspace {
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    pub fn file(&self, id: FileId) -> Option<&File> {
+        self.files.iter().find(|file| file.id == id)
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn open(&mut self, name: &str, text: String) -> FileId {
+        self.open_all([(name.into(), Source::new(text))])[0]
+    }
+
+    pub fn open_all(&mut self, files: impl IntoIterator<Item = (String, Source)>) -> Vec<FileId> {
+        let mut opened = Vec::new();
+        for (name, source) in files {
+            self.revision += 1;
+            opened.push(FileId(self.revision));
+            self.files.push(File::new(FileId(self.revision), name, Arc::new(source), self.revision));
+        }
+        self.refresh();
+        opened
+    }
+
+    /// Opens a file that the user says is a schema, whatever it looks like. None if it cannot be one.
+    pub fn open_schema(&mut self, name: String, source: Source) -> Option<FileId> {
+        let root = source.document(0)?.root()?;
+        let is_document = ["apiVersion", "schema"].iter().any(|key| root.get(key).is_some())
+            && !source.documents().any(|document| is_schema(document));
+        if is_document || !(root.is_map() || root.as_bool().is_some()) {
+            return None;
+        }
+        self.catalog.declare(&name);
+        self.open_all([(name, source)]).pop()
+    }
+
+    pub fn close(&mut self, id: FileId) -> Option<File> {
+        let file = self.files.remove(self.files.iter().position(|file| file.id == id)?);
+        self.revision += 1;
+        self.refresh();
+        Some(file)
+    }
+
+    pub fn reopen(&mut self, file: File) {
+        let id = file.id;
+        self.files.insert(self.files.partition_point(|other| other.id < id), file);
+        self.change(id, |_| ());
+    }
+
+    /// `name`, with a number before its ending if a file of that name is open.
+    pub fn free_name(&self, name: &str) -> String {
+        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}{ending}")));
+        names.find(|name| self.files.iter().all(|file| file.name != *name)).expect("there is no end to numbers")
+    }
+
+    pub fn rename(&mut self, id: FileId, name: String) {
+        self.change(id, |file| file.name = name);
+    }
+
+    /// None gives the choice back to the document.
+    pub fn pick(&mut self, id: DocumentId, schema: Option<String>) {
+        self.change(id.file, |file| {
+            file.states.get_mut(id.index).map(|state| (state.pick, state.form) = (schema, FormState::default()))
+        });
+    }
+
+    pub fn choice(&self, id: DocumentId) -> Choice {
+        match self.file(id.file).and_then(|file| file.states.get(id.index)) {
+            Some(state) => self.catalog.choose(&state.last_good, state.pick.as_deref()),
+            None => Choice { schema: None, reason: Reason::Unknown },
+        }
+    }
+
+    /// Lends the form of a document's last state that parsed.
+    pub fn with_form<T>(&mut self, id: DocumentId, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
+        let file = self.files.iter_mut().find(|file| file.id == id.file)?;
+        let state = file.states.get_mut(id.index)?;
+        let schema = self.catalog.choose(&state.last_good, state.pick.as_deref()).schema;
+        let context = Context { document: &state.last_good, baseline: None, open: &self.documents };
+        let knowledge = kinds::knowledge(schema.as_deref(), context);
+        Some(read(
+            Form { document: &state.last_good, schema: schema.as_deref(), knowledge: &*knowledge },
+            &mut state.form,
+        ))
+    }
+
+    /// The form's way in. Gives the place where the user will want to go on.
+    pub fn perform(&mut self, id: DocumentId, command: Command) -> Result<Option<Path>, Refusal> {
+        let before = self.choice(id);
+        let file = self.files.iter_mut().find(|file| file.id == id.file).ok_or(Refusal::NoSuchPlace)?;
+        let source = file.source.clone();
+        let changes_branch = matches!(command, Command::Switch { .. });
+        let focus = file.perform(id.index, command, before.schema.as_deref(), &self.documents)?;
+        if changes_branch || !Arc::ptr_eq(&source, &file.source) {
+            self.change(id.file, |_| ());
+        }
+        // Emptying the field by which a document was recognised must not take its form away.
+        let after = self.choice(id);
+        if let Some(schema) = before
+            .schema
+            .filter(|schema| after.schema.is_none_or(|now| now.id != schema.id) && after.reason != Reason::Envelope)
+        {
+            self.change(id.file, |file| {
+                file.states.get_mut(id.index).map(|state| state.pick = Some(schema.id.clone()))
+            });
+        }
+        Ok(focus)
+    }
+
+    /// The text pane's way in. With `continues`, it is undone together with the change before it.
+    pub fn splice(&mut self, id: FileId, splice: &Splice, continues: bool) {
+        self.change(id, |file| file.splice(splice, continues));
+    }
+
+    /// What is typed next starts from the document as it is now, and is undone apart.
+    pub fn end_typing(&mut self, id: FileId) {
+        self.files.iter_mut().filter(|file| file.id == id).for_each(File::end_typing);
+    }
+
+    /// Gives the text that came back.
+    pub fn undo(&mut self, id: FileId) -> Option<Range<usize>> {
+        self.change(id, File::undo)?
+    }
+
+    pub fn redo(&mut self, id: FileId) -> Option<Range<usize>> {
+        self.change(id, File::redo)?
+    }
+
+    pub fn check(&self, id: FileId, checker: &mut Checker) -> Vec<Finding> {
+        let Some(file) = self.file(id) else { return Vec::new() };
+        let choices: Vec<_> =
+            file.states.iter().map(|state| self.catalog.choose(&state.last_good, state.pick.as_deref())).collect();
+        let subjects = file.source.documents().enumerate().map(|(index, document)| Subject {
+            choice: &choices[index],
+            state: &file.states[index].form,
+            context: Context { document, baseline: file.baseline_of(index), open: &self.documents },
+        });
+        checker.check(&file.source, &subjects.collect::<Vec<_>>())
+    }
+
+    fn change<T>(&mut self, id: FileId, change: impl FnOnce(&mut File) -> T) -> Option<T> {
+        let file = self.files.iter_mut().find(|file| file.id == id)?;
+        let result = change(file);
+        self.revision += 1;
+        file.revision = self.revision;
+        self.refresh();
+        Some(result)
+    }
+
+    fn refresh(&mut self) {
+        let documents = || {
+            self.files
+                .iter()
+                .flat_map(|file| file.states.iter().map(move |state| (file.name.as_str(), &state.last_good)))
+        };
+        self.documents = documents().map(|(_, document)| document.clone()).collect();
+        self.catalog.update(documents());
+    }
+}
