@@ -1,0 +1,36 @@
+# Each target installs what it lacks: see scripts/with-tools.
+
+WITH = scripts/with-tools
+WASM = --target wasm32-unknown-unknown --no-default-features --features web --lib --bin page --bin checker
+# Tests on the public data in ../shared are marked `ignore`, and run where that folder exists.
+SHARED = $(if $(wildcard ../shared/corpus),--include-ignored)
+
+.PHONY: serve build cli test lint test-native test-browser fuzz
+
+serve:
+	$(WITH) web -- trunk serve --release
+
+build:
+	$(WITH) web -- trunk build --release
+
+cli:
+	$(WITH) rust -- cargo build --locked --release --bin formwork
+
+test: lint test-native test-browser
+
+lint:
+	$(WITH) rust -- cargo fmt --check
+	$(WITH) rust -- cargo clippy --locked --all-targets -- -D warnings
+	$(WITH) rust -- cargo clippy --locked $(WASM) -- -D warnings
+	$(WITH) node -- npm run --silent lint
+	$(WITH) lint -- actionlint
+	$(WITH) lint -- shellcheck scripts/* .ci/run
+
+test-native:
+	$(WITH) rust cluster -- cargo test --locked --test native -- $(SHARED)
+
+test-browser: build
+	$(WITH) browser cluster -- node --test --test-concurrency=2 --test-reporter=spec tests/browser/*.test.js
+
+fuzz:
+	FUZZ_SECONDS=600 $(WITH) rust -- cargo test --locked --test native damaged_text -- --nocapture

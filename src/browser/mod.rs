@@ -1,0 +1,8 @@
+//! One module for each browser API that the page uses.
+
+pub mod clipboard;
+pub mod dom;
+pub mod editor;
+pub mod files;
+pub mod storage;
+pub mod worker;

@@ -1,0 +1,68 @@
+//! Both ends of the link to the checking worker.
+
+use gloo::events::EventListener;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsCast;
+use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
+
+use crate::check::Checker;
+use crate::schema::Kind;
+use crate::workspace::{Report, Request, Workspace};
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// Requests sent before this would be lost.
+    Ready,
+    Done(Report),
+    Crashed,
+}
+
+/// The page's end. Dropping it stops the worker, whatever it is doing.
+pub struct Worker {
+    worker: web_sys::Worker,
+    _listeners: [EventListener; 2],
+}
+
+impl Worker {
+    pub fn start(on_reply: impl Fn(Reply) + Copy + 'static) -> Option<Self> {
+        let worker = web_sys::Worker::new("./checker_loader.js").ok()?;
+        let listeners = [
+            EventListener::new(&worker, "message", move |event| on_reply(received(event).unwrap_or(Reply::Crashed))),
+            EventListener::new(&worker, "error", move |_| on_reply(Reply::Crashed)),
+        ];
+        Some(Self { worker, _listeners: listeners })
+    }
+
+    pub fn send(&self, request: &Request) {
+        _ = self.worker.post_message(&encoded(request));
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+/// The worker's end.
+pub fn serve() {
+    let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
+    let reply = move |reply: Reply| _ = scope().post_message(&encoded(&reply));
+    let (mut workspace, mut checker) = (Workspace::default(), Checker::default());
+    // The first compilation is by far the slowest, and the user has not typed yet.
+    checker.prepare(&Kind::Network.schema());
+    // A panic reaches the page as the worker's `error` event.
+    EventListener::new(&scope(), "message", move |event| {
+        reply(received(event).map_or(Reply::Crashed, |request| Reply::Done(workspace.answer(request, &mut checker))));
+    })
+    .forget();
+    reply(Reply::Ready);
+}
+
+fn encoded(message: &impl Serialize) -> wasm_bindgen::JsValue {
+    serde_json::to_string(message).expect("messages are plain data").into()
+}
+
+fn received<T: serde::de::DeserializeOwned>(event: &Event) -> Option<T> {
+    serde_json::from_str(&event.unchecked_ref::<MessageEvent>().data().as_string()?).ok()
+}

@@ -1,0 +1,215 @@
+//! What all components share, and the few ways in which they change it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::{spawn_local, tick};
+
+use super::checking::Checked;
+use super::form::{Landing, land};
+use super::popup::Popup;
+use super::toast::Toast;
+use crate::finding::{Finding, Tally};
+use crate::form::{Command, Form, FormState};
+use crate::workspace::{DocumentId, File, FileId, Workspace};
+use crate::yaml::{Path, Refusal};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pane {
+    Files,
+    Form,
+    Text,
+    Problems,
+}
+
+impl Pane {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Files => "Files",
+            Self::Form => "Form",
+            Self::Text => "YAML",
+            Self::Problems => "Problems",
+        }
+    }
+}
+
+/// Asks the text pane to put its caret at an offset.
+#[derive(Clone, Copy)]
+pub struct Jump {
+    pub offset: usize,
+    pub takes_focus: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    workspace: StoredValue<Workspace>,
+    changed: Trigger,
+    pub current: RwSignal<Option<DocumentId>>,
+    /// The field that has or last had the focus, or that the caret is on.
+    pub active: RwSignal<Option<Path>>,
+    /// The control that is being typed in, whose text stays as typed.
+    pub typist: RwSignal<Option<usize>>,
+    pub jump: RwSignal<Option<Jump>>,
+    pub checked: RwSignal<HashMap<FileId, Checked>>,
+    pub is_stored: RwSignal<bool>,
+    pub pane: RwSignal<Pane>,
+    pub popup: RwSignal<Option<Popup>>,
+    pub toast: RwSignal<Option<Toast>>,
+}
+
+impl App {
+    pub fn new() -> Self {
+        Self {
+            workspace: StoredValue::default(),
+            changed: Trigger::new(),
+            current: RwSignal::default(),
+            active: RwSignal::default(),
+            typist: RwSignal::default(),
+            jump: RwSignal::default(),
+            checked: RwSignal::default(),
+            is_stored: RwSignal::new(true),
+            pane: RwSignal::new(Pane::Form),
+            popup: RwSignal::default(),
+            toast: RwSignal::default(),
+        }
+    }
+
+    pub fn read<T>(self, read: impl FnOnce(&Workspace) -> T) -> T {
+        self.changed.track();
+        read(&self.workspace.read_value())
+    }
+
+    pub fn read_file<T>(self, read: impl FnOnce(&File) -> T) -> Option<T> {
+        let id = self.current.get()?;
+        self.read(|workspace| workspace.file(id.file).map(read))
+    }
+
+    pub fn read_form<T>(self, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
+        self.changed.track();
+        self.workspace.write_value().with_form(self.current.get()?, read)
+    }
+
+    pub fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
+        let result = change(&mut self.workspace.write_value());
+        self.changed.notify();
+        // The document on show may be gone.
+        let current = self.current.get_untracked();
+        let kept = current.and_then(|id| {
+            let workspace = self.workspace.read_value();
+            let file = workspace.file(id.file).or(workspace.files().last())?;
+            Some(DocumentId { file: file.id, index: id.index.min(file.source.documents().len() - 1) })
+        });
+        if kept != current {
+            self.current.set(kept);
+        }
+        result
+    }
+
+    pub fn show(self, id: DocumentId) {
+        if self.current.get_untracked() != Some(id) {
+            self.current.set(Some(id));
+            self.active.set(None);
+        }
+    }
+
+    /// Shows the file's first document that has a schema.
+    pub fn show_file(self, file: FileId) {
+        let workspace = self.workspace.read_value();
+        let count = workspace.file(file).map_or(0, |file| file.source.documents().len());
+        let known = (0..count).find(|&index| workspace.choice(DocumentId { file, index }).schema.is_some());
+        self.show(DocumentId { file, index: known.unwrap_or(0) });
+        self.pane.set(Pane::Form);
+    }
+
+    /// For a key press: a refusal is the control's to show.
+    pub fn try_perform(self, command: Command) -> Result<Option<Path>, Refusal> {
+        let id = self.current.get_untracked().ok_or(Refusal::NoSuchPlace)?;
+        self.change(|workspace| workspace.perform(id, command))
+    }
+
+    pub fn perform(self, command: Command) {
+        self.typist.set(None);
+        let landing = match &command {
+            Command::Move { path, to } if path.last().and_then(|last| last.as_index()) > Some(*to) => {
+                Landing::Button(".up")
+            }
+            Command::Move { .. } => Landing::Button(".down"),
+            Command::Remove(_) => Landing::Button(".more"),
+            _ => Landing::Control,
+        };
+        match self.try_perform(command) {
+            Ok(Some(path)) => self.land(path, landing),
+            Ok(None) => {}
+            Err(refusal) => self.warn(refusal.to_string()),
+        }
+    }
+
+    pub fn end_typing(self) {
+        if let Some(id) = self.current.get_untracked().filter(|_| self.typist.get_untracked().is_some()) {
+            self.typist.set(None);
+            self.change(|workspace| workspace.end_typing(id.file));
+        }
+    }
+
+    pub fn undo(self, forwards: bool) {
+        let Some(id) = self.current.get_untracked() else { return };
+        self.typist.set(None);
+        if let Some(range) =
+            self.change(|workspace| if forwards { workspace.redo(id.file) } else { workspace.undo(id.file) })
+        {
+            self.jump.set(Some(Jump { offset: range.end, takes_focus: false }));
+        }
+    }
+
+    /// Unfolds the way to a place in the current document and goes there.
+    pub fn reveal(self, path: Path, landing: Landing) {
+        untrack(|| self.read_form(|form, state| state.reveal(form.document, &path)));
+        self.changed.notify();
+        if landing != Landing::InSight {
+            self.pane.set(Pane::Form);
+        }
+        self.land(path, landing);
+    }
+
+    fn land(self, path: Path, landing: Landing) {
+        self.active.set(Some(path.clone()));
+        spawn_local(async move {
+            // The rows must be drawn first.
+            tick().await;
+            land(&path, landing);
+        });
+    }
+
+    /// The current file's latest findings, which may be of older text.
+    pub fn findings(self) -> Option<Arc<[Finding]>> {
+        Some(self.checked.read().get(&self.current.get()?.file)?.findings.clone())
+    }
+
+    /// Whether the findings on show are those of the text on show.
+    pub fn is_checked(self) -> bool {
+        let revision = self.current.get().and_then(|id| Some(self.checked.read().get(&id.file)?.revision));
+        revision == Some(self.read(Workspace::revision))
+    }
+
+    pub fn tally(self) -> Tally {
+        self.findings().iter().flat_map(|findings| findings.iter()).map(|finding| finding.severity).collect()
+    }
+
+    pub fn fix(self, finding: &Finding) {
+        let (Some(id), Some(fix)) = (self.current.get_untracked(), &finding.fix) else { return };
+        // Its paths may mean other places by now.
+        if untrack(|| self.is_checked()) {
+            self.show(DocumentId { index: finding.document, ..id });
+            self.perform(Command::Apply(fix.edits.clone()));
+        }
+    }
+
+    pub fn tell(self, message: impl Into<String>) {
+        self.toast.set(Some(Toast { message: message.into(), is_warning: false, undo: None }));
+    }
+
+    pub fn warn(self, message: impl Into<String>) {
+        self.toast.set(Some(Toast { message: message.into(), is_warning: true, undo: None }));
+    }
+}

@@ -1,0 +1,139 @@
+//! Above the fields: the file's documents, the schema in use, and why the form may be locked.
+
+use leptos::prelude::*;
+
+use crate::form::title;
+use crate::schema::{Kind, Reason};
+use crate::ui::app::App;
+use crate::ui::problems::{badge, go_to};
+use crate::ui::prose::prose;
+use crate::workspace::DocumentId;
+use crate::yaml::Path;
+
+/// A syntax error or a template.
+#[derive(Clone, PartialEq)]
+pub struct Obstacle {
+    message: String,
+    offset: usize,
+    line: usize,
+    /// Whether there is an earlier state that parsed.
+    pub has_form: bool,
+}
+
+pub fn obstacle(app: App) -> Option<Obstacle> {
+    let index = app.current.get()?.index;
+    app.read_file(|file| {
+        let source = &file.source;
+        let has_form = !file.last_good(index)?.is_empty();
+        let (offset, message) = match source.template() {
+            Some(offset) => (offset, "This is a template, so it can be edited only as text.".into()),
+            None => {
+                let error = source.document(index)?.error()?;
+                let form = if has_form {
+                    "The form shows the last state that parsed."
+                } else {
+                    "The form appears once the text parses."
+                };
+                (source.range_of(index).start + error.offset, format!("{} {form}", error.message))
+            }
+        };
+        Some(Obstacle { message, offset, line: source.position(offset).line, has_form })
+    })?
+}
+
+pub fn view(app: App, obstacle: Memo<Option<Obstacle>>) -> AnyView {
+    let titles = Memo::new(move |_| {
+        let titles =
+            app.read_file(|file| (0..).map_while(|index| Some(title(file.last_good(index)?))).collect::<Vec<_>>());
+        titles.unwrap_or_default()
+    });
+    let heading = move || {
+        let (kind, name) = titles.read().get(app.current.get()?.index)?.clone();
+        name.or(kind).or_else(|| app.read_file(|file| file.name.clone()))
+    };
+    let tabs = move || {
+        let tabs =
+            titles.get().into_iter().enumerate().map(|(index, title)| tab(app, index, title)).collect::<Vec<_>>();
+        (tabs.len() > 1).then(|| view! { <nav class="documents" aria-label="Documents">{tabs}</nav> })
+    };
+    let banner = move |obstacle: Obstacle| {
+        let go = move |_| {
+            app.current
+                .get_untracked()
+                .into_iter()
+                .for_each(|id| go_to(app, id.index, &Path::ROOT, Some(obstacle.offset), true))
+        };
+        view! { <p class="banner" role="alert">{prose(&obstacle.message)} " " <button class="link" on:click=go>"Go to line " {obstacle.line}</button></p> }
+    };
+    view! {
+        {tabs}
+        <header class="form-header"><h2>{heading}</h2>{schema_picker(app)}</header>
+        {move || obstacle.get().map(banner)}
+    }
+    .into_any()
+}
+
+fn tab(app: App, index: usize, (kind, name): (Option<String>, Option<String>)) -> AnyView {
+    let show = move |_| app.current.get_untracked().into_iter().for_each(|id| app.show(DocumentId { index, ..id }));
+    let tally = Memo::new(move |_| {
+        let findings = app.findings().unwrap_or_default();
+        findings
+            .iter()
+            .filter(|finding| finding.document == index)
+            .map(|finding| finding.severity)
+            .filter(|&severity| severity != crate::finding::Severity::Note)
+            .collect()
+    });
+    view! {
+        <button aria-pressed=move || app.current.get().is_some_and(|id| id.index == index).to_string() on:click=show>
+            {kind.unwrap_or_else(|| format!("Document {}", index + 1))} " " <span class="quiet">{name}</span> {move || badge(tally.get())}
+        </button>
+    }
+    .into_any()
+}
+
+fn schema_picker(app: App) -> AnyView {
+    // Each option's value and label, the value that is picked, and whether a comment has decided.
+    let state = Memo::new(move |_| {
+        let id = app.current.get()?;
+        app.read(|workspace| {
+            let choice = workspace.choice(id);
+            let found = choice.schema.as_ref().map(|schema| schema.title.as_str());
+            let automatic = match (&choice.reason, found) {
+                (Reason::Pick, _) => "Automatic".into(),
+                (Reason::Comment, Some(title)) => format!("{title} (named in a comment)"),
+                (_, Some(title)) => format!("{title} (detected)"),
+                (Reason::IsSchema, None) => "None: this is a schema".into(),
+                (_, None) => "None".into(),
+            };
+            let built_in = Kind::ALL.map(|kind| (kind.id().to_owned(), kind.title().to_owned()));
+            let imported =
+                workspace.catalog().imported().iter().map(|schema| (schema.id.clone(), schema.title.clone()));
+            let picked =
+                choice.schema.as_ref().filter(|_| choice.reason == Reason::Pick).map(|schema| schema.id.clone());
+            Some((
+                [(String::new(), automatic)].into_iter().chain(built_in).chain(imported).collect::<Vec<_>>(),
+                picked.unwrap_or_default(),
+                choice.reason == Reason::Comment,
+            ))
+        })
+    });
+    let pick = move |event| {
+        let schema = Some(event_target_value(&event)).filter(|id| !id.is_empty());
+        app.current
+            .get_untracked()
+            .into_iter()
+            .for_each(|id| app.change(|workspace| workspace.pick(id, schema.clone())));
+    };
+    let options = move || {
+        let (options, picked, _) = state.get()?;
+        let option = |(id, label): (String, String)| view! { <option prop:selected=id == picked value=id.clone()>{label}</option> };
+        Some(options.into_iter().map(option).collect::<Vec<_>>())
+    };
+    view! {
+        <label class="schema">
+            "Schema" <select aria-label="Schema" disabled=move || state.read().as_ref().is_some_and(|state| state.2) on:change=pick>{options}</select>
+        </label>
+    }
+    .into_any()
+}

@@ -1,0 +1,114 @@
+//! The ways in: starters, Open, drop and paste.
+
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, DragEvent, Event};
+
+use super::app::App;
+use crate::browser::{dom, files};
+use crate::schema::is_schema;
+use crate::workspace::DocumentId;
+use crate::yaml::{Source, decode};
+
+/// A new file. `schema` is picked for it if its text does not say as much.
+pub fn create(app: App, stem: &str, text: String, schema: Option<&str>) {
+    let file = app.change(|workspace| {
+        let file = workspace.open(&workspace.free_name(&format!("{stem}.yaml")), text);
+        let id = DocumentId { file, index: 0 };
+        if schema.is_some()
+            && (workspace.choice(id).schema.as_ref().map(|found| found.id.as_str()) != schema
+                || workspace.file(file).is_some_and(|file| file.text().is_empty()))
+        {
+            workspace.pick(id, schema.map(Into::into));
+        }
+        file
+    });
+    app.show_file(file);
+}
+
+pub fn open(app: App, picked: Vec<gloo::file::File>) {
+    spawn_local(async move {
+        let (mut sources, mut failures) = (Vec::new(), Vec::new());
+        for file in picked {
+            match files::read(&file).await {
+                Ok(text) => sources.push((file.name(), Source::new(text))),
+                Err(reason) => failures.push(format!("`{}` was not opened. {reason}", file.name())),
+            }
+        }
+        let first_document =
+            sources.iter().position(|(_, source)| !source.documents().all(|document| is_schema(document)));
+        let shown = app.current.get_untracked();
+        let opened = app.change(|workspace| {
+            // Opening a file again replaces it, unless that would lose edits.
+            let stale = workspace
+                .files()
+                .iter()
+                .filter(|file| !file.is_changed() && sources.iter().any(|(name, _)| *name == file.name));
+            for id in stale.map(|file| file.id).collect::<Vec<_>>() {
+                workspace.close(id);
+            }
+            workspace.open_all(sources)
+        });
+        // A schema on its own is meant for the document on show.
+        match (first_document, opened.first()) {
+            (Some(position), _) => app.show_file(opened[position]),
+            (None, Some(&schema)) if shown.is_none() => app.show_file(schema),
+            _ => {}
+        }
+        if !failures.is_empty() {
+            app.warn(failures.join("\n"));
+        }
+    });
+}
+
+/// Takes files dropped anywhere, and text pasted outside the controls.
+pub fn drop_target(app: App) -> AnyView {
+    let is_dragging = RwSignal::new(false);
+    let listen = |name: &'static str, listener: Box<dyn Fn(&Event)>| {
+        // Capturing gets there before the text pane, which would insert a dropped file's text.
+        let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+        EventListener::new_with_options(&window(), name, options, listener).forget();
+    };
+    let dragged_files = |event: &Event| {
+        let data = event
+            .unchecked_ref::<DragEvent>()
+            .data_transfer()
+            .filter(|data| data.types().includes(&"Files".into(), 0))?;
+        event.prevent_default();
+        event.stop_propagation();
+        Some(files::list(data.files()))
+    };
+    listen("dragover", Box::new(move |event| is_dragging.set(dragged_files(event).is_some())));
+    listen(
+        "dragleave",
+        Box::new(move |event| {
+            is_dragging
+                .update(|is_dragging| *is_dragging &= event.unchecked_ref::<DragEvent>().related_target().is_some())
+        }),
+    );
+    listen(
+        "drop",
+        Box::new(move |event| {
+            is_dragging.set(false);
+            dragged_files(event).into_iter().for_each(|dropped| open(app, dropped));
+        }),
+    );
+    listen("paste", Box::new(move |event| paste(app, event.unchecked_ref())));
+    view! { <div class="drop-target" hidden=move || !is_dragging.get()>"Drop to open"</div> }.into_any()
+}
+
+fn paste(app: App, event: &ClipboardEvent) {
+    let Some(data) = event.clipboard_data().filter(|_| dom::closest(event, "input, textarea, .cm-editor").is_none())
+    else {
+        return;
+    };
+    let (pasted, text) = (files::list(data.files()), data.get_data("text/plain").unwrap_or_default());
+    match decode(text.into_bytes()) {
+        _ if !pasted.is_empty() => open(app, pasted),
+        Ok(text) if text.trim().is_empty() => {}
+        Ok(text) => create(app, "pasted", text, None),
+        Err(reason) => app.warn(reason.to_string()),
+    }
+}

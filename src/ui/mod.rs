@@ -1,0 +1,63 @@
+//! The page. Components are thin: they draw what `form` and `check` give, and know no kind's rules.
+
+mod app;
+mod checking;
+mod drafts;
+mod form;
+mod intake;
+mod popup;
+mod problems;
+mod prose;
+mod shortcuts;
+mod sidebar;
+mod text_pane;
+mod toast;
+mod top_bar;
+mod welcome;
+
+use leptos::prelude::*;
+
+use self::app::{App, Pane};
+
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    mount_to_body(page);
+}
+
+fn page() -> impl IntoView {
+    let app = App::new();
+    drafts::keep(app);
+    checking::start(app);
+    shortcuts::listen(app);
+    let has_file = Memo::new(move |_| app.current.read().is_some());
+    view! {
+        {top_bar::view(app)}
+        {move || (!has_file.get()).then(|| welcome::view(app))}
+        <div class="workbench" hidden=move || !has_file.get() data-pane=move || app.pane.get().name()>
+            {pane_tabs(app)}
+            {sidebar::view(app)}
+            {form::view(app)}
+            <aside class="side" aria-label="Text and problems">
+                {text_pane::view(app)}
+                {problems::view(app)}
+            </aside>
+        </div>
+        {intake::drop_target(app)}
+        {popup::view(app)}
+        {toast::view(app)}
+    }
+}
+
+/// Shown only on a narrow screen.
+fn pane_tabs(app: App) -> AnyView {
+    let tab = move |pane: Pane| {
+        let errors = move || (pane == Pane::Problems).then(|| problems::badge(app.tally()));
+        view! {
+            <button aria-pressed=move || (app.pane.get() == pane).to_string() on:click=move |_| app.pane.set(pane)>
+                {pane.name()}
+                {errors}
+            </button>
+        }
+    };
+    view! { <nav class="tabs pane-tabs" aria-label="Panes">{[Pane::Files, Pane::Form, Pane::Text, Pane::Problems].map(tab)}</nav> }.into_any()
+}

@@ -1,0 +1,85 @@
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::{Event, HtmlElement, HtmlInputElement};
+
+use super::app::App;
+use super::popup::{self, Item};
+use super::{intake, welcome};
+use crate::browser::{clipboard, dom, files};
+use crate::finding::counted;
+use crate::schema::Kind;
+use crate::workspace::File;
+
+pub fn view(app: App) -> AnyView {
+    let open = move |event: Event| {
+        let input: HtmlInputElement = event_target(&event);
+        intake::open(app, files::list(input.files()));
+        // Otherwise choosing the same file again would be no change.
+        input.set_value("");
+    };
+    let has_no_file = move || app.current.read().is_none();
+    let cannot = move |can: fn(&File) -> bool| Memo::new(move |_| !app.read_file(can).unwrap_or(false));
+    view! {
+        <header class="top-bar">
+            <h1 class="brand"><span>"Formwork"</span></h1>
+            <button class="button menu" aria-haspopup="dialog" on:click=move |event| popup::open(app, &event, None, move |_| new_items(app))>"New"</button>
+            <button class="button" on:click=|_| ask_for_files()>"Open"</button>
+            <input type="file" multiple hidden aria-label="Documents and schemas to open" on:change=open />
+            <div class="file-actions" hidden=has_no_file>
+                <button class="icon undo" aria-label="Undo" title="Undo" disabled=cannot(File::can_undo) on:click=move |_| app.undo(false)></button>
+                <button class="icon redo" aria-label="Redo" title="Redo" disabled=cannot(File::can_redo) on:click=move |_| app.undo(true)></button>
+                <span class="stored" class:failed=move || !app.is_stored.get() role="status">
+                    {move || if app.is_stored.get() { "Draft kept in this tab" } else { "No draft kept: storage is full or denied" }}
+                </span>
+                <button class="button" on:click=move |_| copy(app)>"Copy"</button>
+                <button class="button primary" on:click=move |_| download(app)>"Download"</button>
+            </div>
+        </header>
+    }
+    .into_any()
+}
+
+fn new_items(app: App) -> Vec<Item> {
+    let mut items = Vec::new();
+    for kind in Kind::ALL {
+        let starts = welcome::starts(kind).enumerate();
+        items.extend(starts.map(|(index, start)| Item {
+            heading: (index == 0).then(|| kind.title().into()),
+            ..Item::new(start.title, move || intake::create(app, kind.id(), start.text.into(), Some(kind.id())))
+        }));
+    }
+    let schemas = app.read(|workspace| workspace.catalog().imported().to_vec());
+    items.extend(schemas.into_iter().enumerate().map(|(index, schema)| Item {
+        heading: (index == 0).then(|| "From open schemas".into()),
+        ..Item::new(schema.title.clone(), move || intake::create(app, "new", String::new(), Some(&schema.id)))
+    }));
+    items
+}
+
+pub fn ask_for_files() {
+    dom::find("input[type=file]").iter().for_each(HtmlElement::click);
+}
+
+pub fn download(app: App) {
+    if app.read_file(|file| files::download(&file.name, file.text().as_bytes())).is_some() {
+        confirm(app, "Downloaded");
+    }
+}
+
+fn copy(app: App) {
+    let Some(source) = app.read_file(|file| file.source.clone()) else { return };
+    spawn_local(async move {
+        match clipboard::copy(source.editor_text()).await {
+            true => confirm(app, "Copied"),
+            false => app.warn("The browser did not allow copying. Select the text in the YAML pane instead."),
+        }
+    });
+}
+
+fn confirm(app: App, done: &str) {
+    app.tell(match app.tally().errors {
+        _ if !app.is_checked() => format!("{done}, before the check had finished."),
+        0 => format!("{done}."),
+        errors => format!("{done}, with {} left.", counted(errors, "error")),
+    });
+}

@@ -1,0 +1,185 @@
+// Serves dist/ from a sub-path with a plain static server, and drives it as a person would.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
+export const shared = join(root, "../shared");
+export const needsShared = { skip: !existsSync(shared) && "needs ../shared" };
+
+const BASE = "/some/folder/";
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
+
+export async function launch() {
+  const server = createServer((request, response) => {
+    const path = new URL(request.url, "http://site").pathname;
+    const file = join(process.env.DIST ?? join(root, "dist"), path.slice(BASE.length) || "index.html");
+    if (!path.startsWith(BASE) || !existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" });
+    response.end(readFileSync(file));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const url = `http://127.0.0.1:${server.address().port}${BASE}`;
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  return {
+    async visit({ prepare, ...options } = {}) {
+      const permissions = ["clipboard-read", "clipboard-write"];
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
+      context.setDefaultTimeout(15_000);
+      const user = new User(await context.newPage(), url);
+      await prepare?.(user.page);
+      await user.page.goto(url);
+      await user.button("Open").waitFor();
+      return user;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/** Gives a `test` whose body gets a user. It fails if the page logs an error or calls another origin. */
+export function scenarios() {
+  let site;
+  after(async () => (await site)?.close());
+  return (name, body, { skip, ...options } = {}) =>
+    test(name, { skip }, async () => {
+      const user = await (await (site ??= launch())).visit(options);
+      try {
+        await body(user);
+        assert.deepEqual(user.faults, []);
+      } finally {
+        await user.page.context().close();
+      }
+    });
+}
+
+/** Retries until the assertions hold, for what the page does a moment after an action. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + 10_000; ;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 25));
+    }
+  }
+}
+
+class User {
+  faults = [];
+
+  constructor(page, url) {
+    this.page = page;
+    page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
+    page.on("pageerror", (error) => this.faults.push(String(error)));
+    page.context().on("request", (request) => {
+      if (
+        !request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(new URL(url).origin)
+      )
+        this.faults.push(request.url());
+    });
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  field(pointer) {
+    return this.page.locator(`[name=${JSON.stringify(pointer)}]`);
+  }
+
+  row(pointer) {
+    return this.page.locator(`[data-pointer=${JSON.stringify(pointer)}]`);
+  }
+
+  async start(kind, starter) {
+    await this.button(starter, this.page.getByRole("region", { name: kind })).click();
+  }
+
+  /** Files by name; a value that is neither text nor bytes is written as JSON. */
+  async open(files) {
+    const bytes = (content) => Buffer.from(content.constructor === Object ? JSON.stringify(content) : content);
+    const given = Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: bytes(content) }));
+    await this.page.locator("input[type=file]").setInputFiles(given);
+    await this.page.locator(".workbench:visible, .toast").first().waitFor();
+  }
+
+  /** Replaces a field's text key by key, or picks one of its choices. */
+  async set(pointer, value) {
+    const field = this.field(pointer).first();
+    const control = await field.evaluate((element) => element.type);
+    if (control === "radio")
+      return this.field(pointer)
+        .and(this.page.locator(`[value="${value}"]`))
+        .check();
+    if (control === "select-one") return field.selectOption(String(value));
+    await field.click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await (value === "" ? this.page.keyboard.press("Delete") : this.page.keyboard.type(String(value)));
+  }
+
+  /** Types in the focused control, and then in the next. */
+  async typeAcross(first, second) {
+    await this.page.keyboard.type(first);
+    await this.page.keyboard.press("Tab");
+    await this.page.keyboard.type(second);
+  }
+
+  /** Presses one of the "+" links at the end of a group. */
+  async add(pointer, name) {
+    const footer = this.row(pointer).locator(":scope > .inside > .footer, :scope > .table-below > .inside > .footer");
+    await this.button(`Add ${name}`, footer).click();
+  }
+
+  async addField(pointer, search) {
+    await this.add(pointer, "field…");
+    await this.page.keyboard.type(search);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async act(pointer, action) {
+    await this.row(pointer).locator(".more").first().click();
+    await this.button(action, this.page.getByRole("dialog")).click();
+  }
+
+  async download() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Download").click()]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  async text() {
+    return (await this.download()).bytes.toString();
+  }
+
+  /** The messages of the finished check. */
+  async problems() {
+    await this.page.locator('.problems[aria-busy="false"]').waitFor({ state: "attached" });
+    return this.page.locator(".problems .message").allTextContents();
+  }
+
+  async focused() {
+    return this.page.evaluate(() => document.activeElement.name || document.activeElement.ariaLabel);
+  }
+
+  /** Puts the caret at the end of the text pane's line that has this text. */
+  async clickLine(text) {
+    await this.page.locator(".cm-line", { hasText: text }).first().click();
+    await this.page.keyboard.press("End");
+  }
+}

@@ -1,0 +1,28 @@
+// Highlighting, search and keys. Colours come from style/editor.css.
+
+import { defaultKeymap, indentWithTab } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { search, searchKeymap } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const highlighting = HighlightStyle.define([
+  { tag: tags.definition(tags.propertyName), class: "yaml-key" },
+  { tag: tags.comment, class: "yaml-comment" },
+  { tag: tags.string, class: "yaml-string" },
+  { tag: [tags.labelName, tags.typeName, tags.meta], class: "yaml-anchor" },
+]);
+
+export const features: Extension = [
+  lineNumbers(),
+  highlightSpecialChars(),
+  yaml(),
+  syntaxHighlighting(highlighting),
+  search({ top: true }),
+  keymap.of([...searchKeymap, ...defaultKeymap, indentWithTab]),
+  // A pasted byte-order mark would be text here and none in Rust.
+  EditorView.clipboardInputFilter.of((text) => text.replace(/^\uFEFF/, "")),
+  EditorView.contentAttributes.of({ "aria-label": "YAML text. Press Escape and then Tab to leave.", tabindex: "0" }),
+];
