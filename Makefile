@@ -4,6 +4,8 @@ WITH = scripts/with-tools
 WASM = --target wasm32-unknown-unknown --no-default-features --features web --lib --bin page --bin checker
 # Tests on the public data in ../shared are marked `ignore`, and run where that folder exists.
 SHARED = $(if $(wildcard ../shared/corpus),--include-ignored)
+# These also need programs that only conda-forge supplies, and not for every system.
+CONSUMERS = $(if $(SHARED),$$([ -n "$$FORMWORK_CLUSTER" ] || echo --skip consumers::))
 
 .PHONY: serve build cli test lint test-native test-browser fuzz
 
@@ -27,7 +29,7 @@ lint:
 	$(WITH) lint -- shellcheck scripts/* .ci/run
 
 test-native:
-	$(WITH) rust cluster -- cargo test --locked --test native -- $(SHARED)
+	$(WITH) rust cluster -- sh -c 'cargo test --locked --test native -- $(SHARED) $(CONSUMERS)'
 
 test-browser: build
 	$(WITH) browser cluster -- node --test --test-concurrency=2 --test-reporter=spec tests/browser/*.test.js

@@ -1,6 +1,7 @@
 //! One module for each browser API that the page uses.
 
 pub mod clipboard;
+pub mod clock;
 pub mod dom;
 pub mod editor;
 pub mod files;

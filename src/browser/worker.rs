@@ -6,14 +6,22 @@ use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 
 use crate::check::Checker;
+use crate::kinds::{Imported, import_terraform};
 use crate::schema::Kind;
 use crate::workspace::{Report, Request, Workspace};
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Check(Request),
+    ImportTerraform(String),
+}
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     /// Requests sent before this would be lost.
     Ready,
-    Done(Report),
+    Checked(Report),
+    Imported(Result<Imported, String>),
     Crashed,
 }
 
@@ -33,8 +41,8 @@ impl Worker {
         Some(Self { worker, _listeners: listeners })
     }
 
-    pub fn send(&self, request: &Request) {
-        _ = self.worker.post_message(&encoded(request));
+    pub fn send(&self, task: &Task) {
+        _ = self.worker.post_message(&encoded(task));
     }
 }
 
@@ -53,7 +61,11 @@ pub fn serve() {
     checker.prepare(&Kind::Network.schema());
     // A panic reaches the page as the worker's `error` event.
     EventListener::new(&scope(), "message", move |event| {
-        reply(received(event).map_or(Reply::Crashed, |request| Reply::Done(workspace.answer(request, &mut checker))));
+        reply(match received(event) {
+            Some(Task::Check(request)) => Reply::Checked(workspace.answer(request, &mut checker, super::clock::now)),
+            Some(Task::ImportTerraform(text)) => Reply::Imported(import_terraform(&text)),
+            None => Reply::Crashed,
+        });
     })
     .forget();
     reply(Reply::Ready);

@@ -17,7 +17,7 @@ use crate::finding::{Finding, Rule, Severity, rules};
 use crate::form::{Form, FormState};
 use crate::kinds;
 use crate::schema::{Choice, Reason, Schema};
-use crate::yaml::{Document, Path, Source};
+use crate::yaml::{Document, Edit, Path, Source};
 
 rules! {
     NO_SCHEMA = Note("no-schema", "The document matches no schema, so only its YAML is checked.");
@@ -92,7 +92,8 @@ impl Checker {
                 findings.extend(structure::check(form, subject.state, &compiled));
                 keys::drop_echoes(&mut findings);
                 kinds::excuse(schema, subject.context, &mut findings);
-                findings.extend(kinds::check(schema, subject.context));
+                let of_kind = without_consequences(kinds::check(schema, subject.context), &findings);
+                findings.extend(of_kind);
             }
             None => findings.extend(unchecked(&subject.choice.reason)),
         }
@@ -126,6 +127,24 @@ fn unchecked(reason: &Reason) -> Option<Finding> {
         ),
         _ => note("Not checked: no schema matches this document.", "Open its schema beside it, or pick a kind.".into()),
     }
+}
+
+/// A rule that misses a value, because it is misspelt, mistyped or absent, has nothing to add.
+fn without_consequences(mut of_rules: Vec<Finding>, of_schema: &[Finding]) -> Vec<Finding> {
+    let (mut unreadable, mut incomplete) = (HashSet::new(), HashSet::new());
+    for finding in of_schema {
+        if let Some(Edit::Rename { path, key }) = finding.fix.as_ref().and_then(|fix| fix.edits.first()) {
+            unreadable.extend([path.clone(), path.parent().join(key.as_str())]);
+            incomplete.insert(path.parent());
+        } else if [mistyped::TYPE.id, keys::REQUIRED.id, keys::UNKNOWN_FIELD.id].contains(&&*finding.rule) {
+            unreadable.insert(finding.path.clone());
+        }
+    }
+    of_rules.retain(|finding| {
+        !incomplete.contains(&finding.path)
+            && !(0..=finding.path.len()).any(|depth| unreadable.contains(&finding.path[..depth]))
+    });
+    of_rules
 }
 
 /// A value that breaks several rules is told the first of the gravest. Places in the text that a

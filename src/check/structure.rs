@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::compile::Compiled;
 use super::explain::{DUPLICATE_ITEM, UNCHECKED};
 use super::keys;
-use crate::finding::Finding;
+use crate::finding::{Finding, Severity};
 use crate::form::{Form, FormState};
 use crate::schema::Shape;
 use crate::yaml::{Node, Path, Segment};
@@ -47,7 +47,13 @@ impl Walk<'_> {
         }
         if node.is_list() && matches!(shape.text("x-kubernetes-list-type"), Some("map" | "set")) {
             let keys: Vec<_> = shape.strings("x-kubernetes-list-map-keys").collect();
-            self.findings.extend(repeated_items(&self.path, Some(node), &keys, shape));
+            // The server enforces list keys for custom resources only. Its own kinds have rules where it matters.
+            let severity = if shape.is_of_kubernetes() { Severity::Warning } else { Severity::Error };
+            self.findings.extend(
+                repeated_items(&self.path, Some(node), &keys, shape)
+                    .into_iter()
+                    .map(|finding| Finding { severity, ..finding }),
+            );
         }
         for (index, item) in node.items().enumerate() {
             self.enter(index.into(), item, shape);

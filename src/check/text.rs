@@ -39,7 +39,7 @@ pub fn hazards(document: &Document) -> Vec<Finding> {
 fn explain(document: &Document, Hazard { kind, path, span }: Hazard) -> Finding {
     let reader = document.dialect().reader();
     let key = path.last().map(ToString::to_string).unwrap_or_default();
-    let at = path.clone();
+    let (at, written) = (path.clone(), &document.text()[span.clone()]);
     let first = |span| vec![Related { label: "the first".into(), path: path.clone(), span: Some(span) }];
     let respell = |finding: Finding, label: &str| match document.get(&path).and_then(|node| node.text()) {
         Some(text) => finding.fix(label, [Edit::set(&path, text)]),
@@ -49,7 +49,13 @@ fn explain(document: &Document, Hazard { kind, path, span }: Hazard) -> Finding 
         HazardKind::DuplicateKey { first: span } => Finding {
             related: first(span),
             ..DUPLICATE_KEY
-                .at(at, format!("`{key}` is set twice, and only the last one counts."))
+                .at(
+                    at,
+                    format!(
+                        "`{written}` {}is set twice, and only the last one counts.",
+                        if written.contains(&key) { String::new() } else { format!("is read as `{key}`, which ") }
+                    ),
+                )
                 .hint("Delete or rename one of them in the text.")
                 .on_key()
         },

@@ -57,7 +57,7 @@ impl<'a> Builder<'a, '_> {
         let node = parent.node.and_then(|node| node.child(&segment));
         let path = parent.path.join(segment.clone());
         Place {
-            has_own_key: matches!((&id, &segment), (RowId::Nth(_), Segment::Key(_))),
+            has_own_key: matches!((&id, &segment), (RowId::Nth(_) | RowId::Inherited(_), Segment::Key(_))),
             is_required: segment.as_key().is_some_and(|key| parent.shape.requires(key)),
             shape: parent.shape.child(&segment, node, self.state.branches(&path)),
             is_read_only: parent.is_read_only,

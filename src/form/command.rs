@@ -137,7 +137,8 @@ impl Form<'_> {
         let key = path.last().and_then(Segment::as_key);
         let is_declared = key.is_some_and(|key| self.shape_at(&path.parent(), state).declares(key));
         // Emptying a declared field unsets it. An item or an own key would vanish from under the caret.
-        if !text.is_empty() || (old.is_some() && !is_declared) {
+        let is_merged = key.zip(self.document.get(&path.parent())).is_some_and(|(key, parent)| parent.merges_in(key));
+        if !text.is_empty() || (old.is_some() && !is_declared && !is_merged) {
             return Plan::of(typing::edit(path, text, &shape, old, self.document.dialect()));
         }
         self.unset(state, path)
@@ -271,7 +272,7 @@ impl Form<'_> {
                 );
             }
         }
-        Plan { edits, focus: None }
+        Plan { edits, focus: Some(path.clone()) }
     }
 }
 

@@ -11,6 +11,8 @@ use crate::yaml::Path;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum RowId {
     Declared(String),
+    /// A key of the user's own that is named where it is inherited from.
+    Inherited(String),
     /// An item's index, or a position among the keys that the schema does not declare.
     Nth(usize),
 }

@@ -116,22 +116,22 @@ impl<'a> Builder<'a, '_> {
             }
         }
 
-        let only_inherited = inherited
+        let is_inherited = |key: &str| {
+            inherited.is_some_and(|inherited| inherited.contains_key(key)) && renaming.as_deref() != Some(key)
+        };
+        let is_own = |key: &&str| !is_declared(key) && !is_column(key);
+        let inherited_keys = inherited
             .into_iter()
-            .flatten()
-            .map(|(key, _)| key.as_str())
-            .filter(|key| !members.iter().any(|member| member.key == *key));
-        let keys: Vec<_> = only_inherited
-            .chain(members.iter().map(|member| &*member.key))
-            .filter(|key| !is_declared(key) && !is_column(key))
-            .collect();
+            .flat_map(|inherited| inherited.keys())
+            .map(String::as_str)
+            .filter(|key| is_own(key) && is_inherited(key));
+        let mut own: Vec<_> =
+            inherited_keys.map(|key| self.child(place, RowId::Inherited(key.into()), key.into())).collect();
+        let keys: Vec<_> =
+            members.iter().map(|member| &*member.key).filter(|key| is_own(key) && !is_inherited(key)).collect();
         group.count = keys.len();
         group.window = self.window(place, keys.len());
-        let mut own: Vec<_> = group
-            .window
-            .clone()
-            .map(|position| self.child(place, RowId::Nth(position), keys[position].into()))
-            .collect();
+        own.extend(group.window.clone().map(|position| self.child(place, RowId::Nth(position), keys[position].into())));
         // Stands for any key that is not there yet.
         let next = self.child(place, RowId::Nth(keys.len()), "".into());
         if shape.invites_keys()
@@ -151,7 +151,8 @@ impl<'a> Builder<'a, '_> {
             let mut others = hidden.iter().filter(|key| !group.suggested.iter().any(|suggested| suggested == *key));
             group.has_more_fields = others.any(|key| offers::is_offered(shape, key));
             if self.state.get(&place.path).is_some_and(|memory| memory.awaits_key) && next.node.is_none() {
-                own.push(next);
+                // Its value waits for its key.
+                own.push(Place { is_read_only: true, ..next });
             }
         }
         let own = self.laid_out(place, own, &group.layout);

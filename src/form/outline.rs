@@ -1,7 +1,8 @@
 //! A document's main sections, for finding one's way.
 
 use super::labels::name_of;
-use crate::yaml::{Document, Node, Path};
+use super::{Form, FormState};
+use crate::yaml::{Document, Node, Path, Segment};
 
 const MAX_SECTIONS: usize = 60;
 const MAX_INSIDE: usize = 30;
@@ -15,34 +16,35 @@ pub struct Heading {
     pub count: Option<usize>,
 }
 
-pub fn outline(document: &Document) -> Vec<Heading> {
-    let mut headings = Vec::new();
-    let top = document.root().map(|root| sections(root, &Path::ROOT, MAX_SECTIONS)).unwrap_or_default();
+/// In the form's order.
+pub fn outline(form: Form, state: &FormState) -> Vec<Heading> {
+    let sections = |path: &Path, most: usize| {
+        let Some(node) = form.document.get(path) else { return Vec::new() };
+        let members = node.members().into_iter().map(|member| (Segment::from(&*member.key), member.entry.value()));
+        let all = members.chain(node.items().enumerate().map(|(index, item)| (index.into(), item)));
+        let mut found: Vec<_> = all.filter(|(_, inner)| inner.is_collection()).take(most).collect();
+        if node.is_map() && found.len() > 1 {
+            let order = form.shape_at(path, state).properties();
+            found.sort_by_key(|(segment, _)| {
+                order.iter().position(|key| Some(*key) == segment.as_key()).unwrap_or(order.len())
+            });
+        }
+        found.into_iter().map(|(segment, inner)| (path.join(segment), inner)).collect()
+    };
     // Nearly all of a document is inside these, so their own sections are the useful ones.
-    let top = top.into_iter().flat_map(|(path, node)| {
-        let inside = Some(sections(node, &path, MAX_SECTIONS))
-            .filter(|inside| node.is_map() && !inside.is_empty() && ["/spec", "/data"].contains(&&*path.pointer()));
-        inside.unwrap_or(vec![(path, node)])
+    let top = sections(&Path::ROOT, MAX_SECTIONS).into_iter().flat_map(|(path, node)| {
+        let inside =
+            (node.is_map() && ["/spec", "/data"].contains(&&*path.pointer())).then(|| sections(&path, MAX_SECTIONS));
+        inside.filter(|inside| !inside.is_empty()).unwrap_or(vec![(path, node)])
     });
+    let mut headings = Vec::new();
     for (path, node) in top {
-        let inner = sections(node, &path, MAX_INSIDE);
+        let inner = Some(sections(&path, MAX_INSIDE))
+            .filter(|inner| node.is_map() || inner.iter().any(|(_, item)| name_of(*item).is_some()));
         headings.push(heading(path, node, false));
-        headings.extend(inner.into_iter().filter_map(|(path, inner)| {
-            (node.is_map() || name_of(inner).is_some()).then(|| heading(path, inner, true))
-        }));
+        headings.extend(inner.into_iter().flatten().map(|(path, inner)| heading(path, inner, true)));
     }
     headings
-}
-
-fn sections<'a>(node: Node<'a>, path: &Path, most: usize) -> Vec<(Path, Node<'a>)> {
-    let members = node
-        .members()
-        .into_iter()
-        .filter(|member| member.entry.value().is_collection())
-        .map(|member| (path.join(&*member.key), member.entry.value()));
-    let items =
-        node.items().enumerate().filter(|(_, item)| item.is_collection()).map(|(index, item)| (path.join(index), item));
-    members.chain(items).take(most).collect()
 }
 
 fn heading(path: Path, node: Node, is_inner: bool) -> Heading {
@@ -61,8 +63,11 @@ pub fn title(document: &Document) -> (Option<String>, Option<String>) {
 
 /// A path with its items called by their names: `spec › clusters › shop`.
 pub fn trail(document: &Document, path: &Path) -> String {
-    let step = |depth: usize| match document.get(&path[..=depth]) {
-        Some(node) => heading(path.prefix(depth + 1), node, false).label,
+    let step = |depth: usize| match document.get(&path[..depth]).and_then(|parent| parent.child_entry(&path[depth])) {
+        Some(entry) => entry
+            .key()
+            .and_then(Node::text)
+            .map_or_else(|| heading(path.prefix(depth + 1), entry.value(), false).label, Into::into),
         None => path[depth].to_string(),
     };
     (0..path.len()).map(step).collect::<Vec<_>>().join(" › ")

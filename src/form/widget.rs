@@ -27,7 +27,10 @@ pub(super) fn body(form: Form, place: &Place, fallback: Option<&Value>, is_multi
         .into_iter()
         .map(|option| (if option == "" { "\"\"".into() } else { display(&option) }, option))
         .collect();
-    let is_segmented = options.len() <= 3 && options.iter().map(|(label, _)| label.len()).sum::<usize>() <= 36;
+    // Items stand side by side, where several sets of segments would read as one.
+    let is_item = place.path.last().is_some_and(|last| last.as_index().is_some());
+    let is_segmented =
+        !is_item && options.len() <= 3 && options.iter().map(|(label, _)| label.len()).sum::<usize>() <= 36;
     let position = |options: &[(String, Value)], value: &Value| options.iter().position(|(_, option)| option == value);
     let chosen = place.node.map(|node| {
         let value = node.to_json();

@@ -1,5 +1,7 @@
 //! The kinds of name that Kubernetes and DNS know.
 
+use std::net::IpAddr;
+
 fn is_joined(text: &str, is_end: fn(u8) -> bool, joiners: &[u8]) -> bool {
     let bytes = text.as_bytes();
     bytes.first().is_some_and(|&first| is_end(first))
@@ -55,4 +57,62 @@ pub fn is_qualified(text: &str) -> bool {
 pub fn is_data_key(text: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
     (1..=253).contains(&text.len()) && text.bytes().all(is_allowed) && text != "." && !text.starts_with("..")
+}
+
+/// A form of name, with what to say when a text does not have it.
+pub struct NameForm {
+    pub test: fn(&str) -> bool,
+    /// Completes "This is not …".
+    pub noun: &'static str,
+    pub advice: &'static str,
+}
+
+macro_rules! forms {
+    ($($name:ident = $noun:literal, $advice:literal, $test:expr;)+) => {
+        $(pub const $name: NameForm = NameForm { test: $test, noun: $noun, advice: $advice };)+
+    };
+}
+
+forms! {
+    LABEL = "a DNS label", "Use up to 63 lowercase letters, digits and inner hyphens.", is_label;
+    SUBDOMAIN = "a DNS name", "Use up to 253 lowercase letters, digits, and inner hyphens and dots.", is_subdomain;
+    SERVICE = "a service's name", "Start with a letter, and use up to 63 lowercase letters, digits and inner hyphens.",
+        |text| is_label(text) && text.as_bytes()[0].is_ascii_lowercase();
+    WILDCARD_HOST = "a host name", "Use lowercase letters, digits, and inner hyphens and dots. It may start with `*.`.",
+        |text| is_subdomain(text.strip_prefix("*.").unwrap_or(text));
+    PORT_NAME = "a port's name", "Use up to 15 lowercase letters, digits and single inner hyphens, with at least one letter.", is_port_name;
+    QUALIFIED = "a valid key", "Use up to 63 letters, digits and inner `-`, `_` or `.`, perhaps after a lowercase domain and `/`.", is_qualified;
+    LABEL_VALUE = "a valid label value", "Use up to 63 letters, digits and inner `-`, `_` or `.`.", is_label_value;
+    DATA_KEY = "a key of a ConfigMap or Secret", "Use up to 253 letters, digits, `-`, `_` or `.`.", is_data_key;
+    VARIABLE = "a variable's name", "Use printable ASCII other than `=`.", |text| text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'=');
+    HEADER = "an HTTP header's name", "Use letters, digits and hyphens.", |text| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    SYSCTL = "a sysctl's name", "Use lowercase words joined by dots, such as `net.core.somaxconn`.",
+        |text| text.len() <= 253 && text.split(['.', '/']).all(|part| is_joined(part, is_lower, b"-_"));
+    DRIVER = "a driver's name", "Use a DNS name of up to 63 characters.", |text| text.len() <= 63 && is_subdomain(&text.to_lowercase());
+    ADDRESS = "an IP address", "Write it like 10.20.0.4.", |text| lenient_address(text).is_some();
+    REACHABLE_ADDRESS = "an address that other machines can reach", "Use an IP address that is not loopback, link-local or all zeros.",
+        |text| lenient_address(text).is_some_and(is_reachable);
+    RANGE = "an address range", "Write it like 10.20.0.0/16.", |text| text.trim().parse::<ipnet::IpNet>().is_ok();
+}
+
+/// The API server still takes leading zeros in its older fields.
+fn lenient_address(text: &str) -> Option<IpAddr> {
+    text.parse().ok().or_else(|| Some(format!("{text}/32").parse::<ipnet::Ipv4Net>().ok()?.addr().into()))
+}
+
+fn is_reachable(address: IpAddr) -> bool {
+    let is_link_local = match address {
+        IpAddr::V4(address) => address.is_link_local() || address.octets()[..3] == [224, 0, 0],
+        IpAddr::V6(address) => address.is_unicast_link_local() || address.segments()[0] & 0xff0f == 0xff02,
+    };
+    !(address.is_unspecified() || address.is_loopback() || is_link_local)
+}
+
+/// The name that was surely meant: the same without stray spaces, or in lowercase with hyphens.
+pub fn mend(text: &str, form: &NameForm) -> Option<String> {
+    let text = text.trim();
+    let hyphenated = text.replace([' ', '_'], "-").trim_matches('-').to_owned();
+    [text.into(), text.replace(' ', "-"), hyphenated.to_lowercase()]
+        .into_iter()
+        .find(|mended| !mended.is_empty() && (form.test)(mended))
 }

@@ -1,15 +1,34 @@
-//! What each kind's consumer does beyond its schema.
+//! What each kind's consumer does beyond its schema: rules, effective values, pictures and outputs.
 
+mod at;
+mod container;
+mod deploy;
+mod elasticsearch;
+mod environment;
+mod judge;
+mod kubernetes;
 mod network;
+mod overview;
 
 use std::sync::Arc;
 
+use self::at::At;
+pub use self::container::{Imported, import_terraform, is_terraform};
+use self::judge::Judge;
+pub use self::overview::{Clock, Figure, Output, Overview, Picture, Target, Tile, Tone};
 use crate::finding::{Finding, Rule};
 use crate::form::Knowledge;
 use crate::schema::{Kind, Schema};
 use crate::yaml::Document;
 
-pub const RULES: &[(&str, &[&[Rule]])] = &[];
+pub const RULES: &[(&str, &[&[Rule]])] = &[
+    ("Environment", environment::RULES),
+    ("Deploy", &[deploy::RULES]),
+    ("Network", network::RULES),
+    ("Elasticsearch", elasticsearch::RULES),
+    ("Containers, wherever they stand", kubernetes::CONTAINER_RULES),
+    ("Kubernetes objects, those that Deploy renders included", kubernetes::OBJECT_RULES),
+];
 
 /// A document with its surroundings.
 #[derive(Clone, Copy)]
@@ -17,12 +36,20 @@ pub struct Context<'a> {
     pub document: &'a Document,
     /// The same document in the file as it was opened.
     pub baseline: Option<&'a Document>,
-    /// Every open document, this one included.
+    /// The documents of its file, and of all open files. It is among both.
+    pub file: &'a [Arc<Document>],
     pub open: &'a [Arc<Document>],
+}
+
+impl<'a> Context<'a> {
+    pub fn among(document: &'a Document, open: &'a [Arc<Document>]) -> Self {
+        Self { document, baseline: None, file: &[], open }
+    }
 }
 
 pub fn knowledge<'a>(schema: Option<&Schema>, context: Context<'a>) -> Box<dyn Knowledge + 'a> {
     match schema.and_then(|schema| schema.kind) {
+        Some(Kind::Environment) => Box::new(environment::Defaults(context.document)),
         Some(Kind::Network) => Box::new(network::Supplied::new(context)),
         _ => Box::new(()),
     }
@@ -35,6 +62,35 @@ pub fn excuse(schema: &Schema, context: Context, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check(_schema: &Schema, _context: Context) -> Vec<Finding> {
-    Vec::new()
+pub fn check(schema: &Schema, context: Context) -> Vec<Finding> {
+    let mut judge = Judge::default();
+    let (root, old) = (At::root(context.document), context.baseline.map(At::root));
+    match schema.kind {
+        Some(Kind::Environment) => environment::check(&mut judge, &root, old.as_ref()),
+        Some(Kind::Deploy) => deploy::check(&mut judge, &root, old.as_ref()),
+        Some(Kind::Network) => network::check(&mut judge, context),
+        Some(Kind::Elasticsearch) => elasticsearch::check(&mut judge, &root, old.as_ref()),
+        Some(Kind::Container) => kubernetes::container(&mut judge, &root, &kubernetes::Setting::default()),
+        None => {}
+    }
+    judge.findings
+}
+
+pub fn pictures(schema: &Schema, context: Context, clock: Clock) -> Vec<Picture> {
+    let root = At::root(context.document);
+    match schema.kind {
+        Some(Kind::Environment) => environment::pictures(&root, clock),
+        Some(Kind::Deploy) => deploy::picture(&root).into_iter().collect(),
+        Some(Kind::Network) => network::pictures(context),
+        Some(Kind::Elasticsearch) => elasticsearch::picture(&root).into_iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub fn output(schema: &Schema, document: &Document) -> Option<Output> {
+    match schema.kind? {
+        Kind::Deploy => Some(deploy::output(&At::root(document))),
+        Kind::Container => Some(container::output(&At::root(document))),
+        _ => None,
+    }
 }

@@ -146,7 +146,10 @@ impl Kind {
         if root.get("sel_labels").or(root.get("name_in_files")).is_some() {
             return Some(Self::Deploy);
         }
-        document.str_at(&["name"]).and(document.str_at(&["image"]))?;
+        // `image: 1.20` is a container with a mistake.
+        ["name", "image"]
+            .iter()
+            .try_for_each(|key| root.get(key).filter(|value| !value.is_collection() && !value.is_null()).map(|_| ()))?;
         let keys = &KUBERNETES.json["$defs"]["Container"]["properties"];
         let known = root.members().iter().filter(|member| keys.get(member.key.as_ref()).is_some()).count();
         (known * 2 > root.count()).then_some(Self::Container)

@@ -1,5 +1,6 @@
 //! The schemas at hand, and which of them a document has.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::fit::Distance;
@@ -100,17 +101,24 @@ impl Catalog {
             .unwrap_or(Choice { schema: None, reason: unmatched })
     }
 
-    /// Of several plain schemas, the one that knows most of the document's keys.
+    /// The plain schema that knows most of the document's keys. One that knows none is taken only
+    /// if it is alone, and the document does not say that it is something else.
     fn nearest(&self, document: &Document) -> Option<Arc<Schema>> {
-        let distance = |schema: &&Arc<Schema>| {
+        let distance = |schema: &Schema| {
             let (against, known) =
                 Distance::of(Sub::root(schema), &Shape::root(Some(schema), document.root(), &[]), document.root())
                     .meaning;
             (known, against)
         };
-        match &self.imported[..] {
-            [only] => Some(only.clone()),
-            several => several.iter().rev().min_by_key(distance).cloned(),
-        }
+        let ((Reverse(known), _), schema) = self
+            .imported
+            .iter()
+            .rev()
+            .map(|schema| (distance(schema), schema))
+            .min_by_key(|(distance, _)| *distance)?;
+        let has_envelope = document.str_at(&["apiVersion"]).and(document.str_at(&["kind"])).is_some();
+        let is_meant =
+            known > 0 || (self.imported.len() == 1 && !(has_envelope && schema.json().get("properties").is_some()));
+        is_meant.then(|| schema.clone())
     }
 }

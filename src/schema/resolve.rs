@@ -121,6 +121,10 @@ impl<'s> Sub<'s> {
         Self { json, base: if starts_anew { json } else { self.base }, ..self }
     }
 
+    pub fn file_name(self) -> &'s str {
+        &self.resource.name
+    }
+
     pub fn keyword(self, name: &str) -> Option<Self> {
         Some(self.inner(self.json.get(name)?))
     }

@@ -177,6 +177,11 @@ impl<'s> Shape<'s> {
         self.parts.is_empty()
     }
 
+    /// Whether it is defined by Kubernetes itself.
+    pub fn is_of_kubernetes(&self) -> bool {
+        self.parts.iter().any(|part| part.file_name().starts_with("kubernetes/"))
+    }
+
     pub fn get(&self, keyword: &str) -> Option<&'s Value> {
         self.parts.iter().find_map(|part| part.json.get(keyword))
     }

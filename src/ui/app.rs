@@ -1,6 +1,6 @@
 //! What all components share, and the few ways in which they change it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -12,6 +12,7 @@ use super::popup::Popup;
 use super::toast::Toast;
 use crate::finding::{Finding, Tally};
 use crate::form::{Command, Form, FormState};
+use crate::kinds::Overview;
 use crate::workspace::{DocumentId, File, FileId, Workspace};
 use crate::yaml::{Path, Refusal};
 
@@ -52,6 +53,8 @@ pub struct App {
     pub typist: RwSignal<Option<usize>>,
     pub jump: RwSignal<Option<Jump>>,
     pub checked: RwSignal<HashMap<FileId, Checked>>,
+    /// Terraform files that wait for the worker, each with its name.
+    pub imports: RwSignal<VecDeque<(String, String)>>,
     pub is_stored: RwSignal<bool>,
     pub pane: RwSignal<Pane>,
     pub popup: RwSignal<Option<Popup>>,
@@ -68,6 +71,7 @@ impl App {
             typist: RwSignal::default(),
             jump: RwSignal::default(),
             checked: RwSignal::default(),
+            imports: RwSignal::default(),
             is_stored: RwSignal::new(true),
             pane: RwSignal::new(Pane::Form),
             popup: RwSignal::default(),
@@ -135,6 +139,7 @@ impl App {
                 Landing::Button(".up")
             }
             Command::Move { .. } => Landing::Button(".down"),
+            Command::Switch { .. } => Landing::Button(".branches select"),
             Command::Remove(_) => Landing::Button(".more"),
             _ => Landing::Control,
         };
@@ -190,6 +195,11 @@ impl App {
     pub fn is_checked(self) -> bool {
         let revision = self.current.get().and_then(|id| Some(self.checked.read().get(&id.file)?.revision));
         revision == Some(self.read(Workspace::revision))
+    }
+
+    pub fn overview<T>(self, read: impl FnOnce(&Overview) -> T) -> Option<T> {
+        let id = self.current.get()?;
+        self.checked.read().get(&id.file)?.overviews.get(id.index).map(read)
     }
 
     pub fn tally(self) -> Tally {

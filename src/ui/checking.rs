@@ -7,9 +7,11 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::app::App;
-use crate::browser::worker::{Reply, Worker};
+use super::intake;
+use crate::browser::worker::{Reply, Task, Worker};
 use crate::check::UNFINISHED;
 use crate::finding::Finding;
+use crate::kinds::Overview;
 use crate::workspace::{FileId, Outbox, Report};
 use crate::yaml::{Path, Source};
 
@@ -24,6 +26,7 @@ pub struct Checked {
     /// The text that the findings' spans are in.
     pub source: Arc<Source>,
     pub findings: Arc<[Finding]>,
+    pub overviews: Arc<[Overview]>,
 }
 
 #[derive(Default)]
@@ -35,10 +38,14 @@ struct Link {
     deadline: Option<Timeout>,
 }
 
-struct Job {
-    file: FileId,
-    revision: u64,
-    source: Arc<Source>,
+enum Job {
+    Check {
+        file: FileId,
+        revision: u64,
+        source: Arc<Source>,
+    },
+    /// Of the first file that waits.
+    Import,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +58,7 @@ pub fn start(app: App) {
     let checking = Checking { app, link: StoredValue::new_local(Link::default()) };
     checking.start_worker();
     Effect::new(move || {
-        app.read(|_| app.current.track());
+        app.read(|_| (app.current.track(), app.imports.track()));
         untrack(|| checking.advance());
     });
 }
@@ -70,6 +77,9 @@ impl Checking {
     }
 
     fn next_job(self) -> Option<Job> {
+        if !self.app.imports.read_untracked().is_empty() {
+            return Some(Job::Import);
+        }
         self.app.read(|workspace| {
             let (checked, revision) = (self.app.checked.read_untracked(), workspace.revision());
             let current = self.app.current.get_untracked().and_then(|id| workspace.file(id.file));
@@ -77,7 +87,7 @@ impl Checking {
                 .into_iter()
                 .chain(workspace.files())
                 .find(|file| checked.get(&file.id).is_none_or(|done| done.revision != revision))?;
-            Some(Job { file: file.id, revision, source: file.source.clone() })
+            Some(Job::Check { file: file.id, revision, source: file.source.clone() })
         })
     }
 
@@ -88,7 +98,12 @@ impl Checking {
         }
         let link = &mut *self.link.write_value();
         if let Some(worker) = link.worker.as_ref().filter(|_| link.is_ready && link.job.is_none()) {
-            worker.send(&self.app.read(|workspace| link.outbox.request(workspace, job.file)));
+            worker.send(&match &job {
+                Job::Check { file, .. } => {
+                    Task::Check(self.app.read(|workspace| link.outbox.request(workspace, *file)))
+                }
+                Job::Import => Task::ImportTerraform(self.app.imports.read_untracked()[0].1.clone()),
+            });
             (link.job, link.deadline) = (Some(job), Some(self.deadline(CHECK_SECONDS)));
         }
     }
@@ -97,9 +112,10 @@ impl Checking {
         self.link.write_value().deadline = None;
         match reply {
             Reply::Ready => self.link.write_value().is_ready = true,
-            Reply::Done(report) => {
-                let job = self.link.write_value().job.take();
-                job.into_iter().for_each(|job| self.publish(job, report.clone()));
+            Reply::Checked(report) => self.publish(self.link.write_value().job.take(), report),
+            Reply::Imported(result) => {
+                self.link.write_value().job = None;
+                intake::finish_import(self.app, result);
             }
             Reply::Crashed if self.link.read_value().is_ready => return self.fail("the checker crashed on this file"),
             Reply::Crashed => return self.fail("the checker could not be loaded"),
@@ -110,21 +126,22 @@ impl Checking {
     /// The file gets a finding in place of its check, and is not tried again until something changes.
     fn fail(self, cause: &str) {
         let link = std::mem::take(&mut *self.link.write_value());
-        if let Some(job) = link.job.or_else(|| self.next_job()) {
-            let finding =
-                UNFINISHED.at(Path::ROOT, format!("The check against the schema and rules did not finish: {cause}."));
-            self.publish(
-                job,
-                Report { findings: vec![finding.hint("Editing and Download still work. The next edit tries again.")] },
-            );
+        match link.job.or_else(|| self.next_job()) {
+            Some(Job::Import) => intake::finish_import(self.app, Err(format!("Reading it did not finish: {cause}."))),
+            job => {
+                let finding = UNFINISHED
+                    .at(Path::ROOT, format!("The check against the schema and rules did not finish: {cause}."));
+                let finding = finding.hint("Editing and Download still work. The next edit tries again.");
+                self.publish(job, Report { findings: vec![finding], overviews: Vec::new() });
+            }
         }
         self.advance();
     }
 
-    fn publish(self, job: Job, report: Report) {
+    fn publish(self, job: Option<Job>, Report { findings, overviews }: Report) {
+        let Some(Job::Check { file, revision, source }) = job else { return };
         let mut checked = self.app.checked.write();
         self.app.read(|workspace| checked.retain(|&file, _| workspace.file(file).is_some()));
-        checked
-            .insert(job.file, Checked { revision: job.revision, source: job.source, findings: report.findings.into() });
+        checked.insert(file, Checked { revision, source, findings: findings.into(), overviews: overviews.into() });
     }
 }

@@ -8,6 +8,8 @@ use web_sys::{ClipboardEvent, DragEvent, Event};
 
 use super::app::App;
 use crate::browser::{dom, files};
+use crate::finding::counted;
+use crate::kinds::{Imported, is_terraform};
 use crate::schema::is_schema;
 use crate::workspace::DocumentId;
 use crate::yaml::{Source, decode};
@@ -33,6 +35,7 @@ pub fn open(app: App, picked: Vec<gloo::file::File>) {
         let (mut sources, mut failures) = (Vec::new(), Vec::new());
         for file in picked {
             match files::read(&file).await {
+                Ok(text) if is_terraform(&file.name()) => app.imports.write().push_back((file.name(), text)),
                 Ok(text) => sources.push((file.name(), Source::new(text))),
                 Err(reason) => failures.push(format!("`{}` was not opened. {reason}", file.name())),
             }
@@ -61,6 +64,28 @@ pub fn open(app: App, picked: Vec<gloo::file::File>) {
             app.warn(failures.join("\n"));
         }
     });
+}
+
+/// The worker is done with the first Terraform file that waits.
+pub fn finish_import(app: App, result: Result<Imported, String>) {
+    let Some((name, _)) = app.imports.write().pop_front() else { return };
+    match result {
+        Ok(imported) => {
+            let stem = &name[..name.len() - ".tf".len()];
+            app.show_file(app.change(|workspace| {
+                workspace.open_imported(workspace.free_name(&format!("{stem}.containers.yaml")), &imported)
+            }));
+            let found = format!("`{name}` has {}", counted(imported.lines.len(), "container"));
+            match imported.left_out.is_empty() {
+                true => app.tell(found + "."),
+                false => app.warn(format!(
+                    "{found}. Not carried over, as comments in the YAML also say:\n{}",
+                    imported.left_out.join("\n")
+                )),
+            }
+        }
+        Err(reason) => app.warn(format!("`{name}` was not opened. {reason}")),
+    }
 }
 
 /// Takes files dropped anywhere, and text pasted outside the controls.

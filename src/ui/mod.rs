@@ -5,10 +5,13 @@ mod checking;
 mod drafts;
 mod form;
 mod intake;
+mod output;
+mod pictures;
 mod popup;
 mod problems;
 mod prose;
 mod shortcuts;
+mod side;
 mod sidebar;
 mod text_pane;
 mod toast;
@@ -37,10 +40,7 @@ fn page() -> impl IntoView {
             {pane_tabs(app)}
             {sidebar::view(app)}
             {form::view(app)}
-            <aside class="side" aria-label="Text and problems">
-                {text_pane::view(app)}
-                {problems::view(app)}
-            </aside>
+            {side::view(app)}
         </div>
         {intake::drop_target(app)}
         {popup::view(app)}

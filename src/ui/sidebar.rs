@@ -10,13 +10,13 @@ use super::problems::badge;
 use super::toast::Toast;
 use crate::finding::{Severity, Tally};
 use crate::form::{Heading, outline};
-use crate::workspace::FileId;
+use crate::workspace::{File, FileId};
 
 pub fn view(app: App) -> AnyView {
     let files = Memo::new(move |_| {
         app.read(|workspace| workspace.files().iter().map(|file| (file.id, file.name.clone())).collect::<Vec<_>>())
     });
-    let headings = Memo::new(move |_| app.read_form(|form, _| outline(form.document)).unwrap_or_default());
+    let headings = Memo::new(move |_| app.read_form(|form, state| outline(form, state)).unwrap_or_default());
     let active = Memo::new(move |_| {
         let active = app.active.get()?;
         Some(headings.read().iter().rfind(|heading| active.starts_with(&heading.path))?.path.clone())
@@ -57,6 +57,7 @@ fn file(app: App, id: FileId, name: String) -> AnyView {
         Some(app.checked.read().get(&id)?.findings.iter().map(|finding| finding.severity).collect::<Tally>())
     });
     let is_current = Memo::new(move |_| app.current.get().is_some_and(|current| current.file == id));
+    let is_changed = Memo::new(move |_| app.read(|workspace| workspace.file(id).is_some_and(File::is_changed)));
     let verdict = move |tally: Tally| match tally == Tally::default() {
         true => view! { <span class="mark valid" role="img" aria-label="no problems"></span> }.into_any(),
         false => badge(tally),
@@ -66,6 +67,7 @@ fn file(app: App, id: FileId, name: String) -> AnyView {
         <li class:current=is_current class:stale=move || is_current.get() && !app.is_checked()>
             <button class="entry" title=title aria-current=move || is_current.get().to_string() on:click=move |_| app.show_file(id)>
                 <span class="name">{name}</span>
+                <span class="count">{move || is_changed.get().then_some("edited")}</span>
                 {move || tally.get().map(verdict)}
             </button>
             <button class="icon close" aria-label=close_label on:click=move |_| close(app, id)></button>

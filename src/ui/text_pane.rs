@@ -44,13 +44,7 @@ pub fn view(app: App) -> AnyView {
         editor.send(&EditorCommand::Caret { at, focus: jump.takes_focus });
         Some(())
     });
-    view! {
-        <section class="text-pane" aria-label="YAML">
-            <h2 class="tabs"><span>"YAML"</span></h2>
-            <div class="editor" node_ref=holder></div>
-        </section>
-    }
-    .into_any()
+    view! { <div node_ref=holder></div> }.into_any()
 }
 
 impl TextPane {

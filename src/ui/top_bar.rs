@@ -31,7 +31,7 @@ pub fn view(app: App) -> AnyView {
                 <span class="stored" class:failed=move || !app.is_stored.get() role="status">
                     {move || if app.is_stored.get() { "Draft kept in this tab" } else { "No draft kept: storage is full or denied" }}
                 </span>
-                <button class="button" on:click=move |_| copy(app)>"Copy"</button>
+                <button class="button" on:click=move |_| app.read_file(|file| file.source.editor_text().to_owned()).into_iter().for_each(|text| copy(app, text))>"Copy"</button>
                 <button class="button primary" on:click=move |_| download(app)>"Download"</button>
             </div>
         </header>
@@ -66,17 +66,16 @@ pub fn download(app: App) {
     }
 }
 
-fn copy(app: App) {
-    let Some(source) = app.read_file(|file| file.source.clone()) else { return };
+pub fn copy(app: App, text: String) {
     spawn_local(async move {
-        match clipboard::copy(source.editor_text()).await {
+        match clipboard::copy(&text).await {
             true => confirm(app, "Copied"),
-            false => app.warn("The browser did not allow copying. Select the text in the YAML pane instead."),
+            false => app.warn("The browser did not allow copying. Select the text and copy it by hand."),
         }
     });
 }
 
-fn confirm(app: App, done: &str) {
+pub fn confirm(app: App, done: &str) {
     app.tell(match app.tally().errors {
         _ if !app.is_checked() => format!("{done}, before the check had finished."),
         0 => format!("{done}."),

@@ -31,7 +31,7 @@ pub fn view(app: App) -> AnyView {
             <p class="lead">"One edit is a one-line diff. Nothing leaves this browser."</p>
             <div class="opening">
                 <button class="button primary" on:click=|_| top_bar::ask_for_files()>"Choose files…"</button>
-                <p>"or drop or paste YAML anywhere. Bring a JSON Schema along to get its form."</p>
+                <p>"or drop or paste YAML anywhere. A JSON Schema gives its documents a form, and a .tf file gives its containers."</p>
             </div>
             <p class="heading">"Or start from an example"</p>
             <div class="kinds">{Kind::ALL.map(card)}</div>

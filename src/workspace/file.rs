@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::history::History;
 use crate::form::{Command, Form, FormState};
 use crate::kinds::{self, Context};
-use crate::schema::Schema;
+use crate::schema::{Catalog, Choice, Schema};
 use crate::yaml::{Document, Path, Refusal, Source, Splice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ impl File {
     }
 
     pub fn is_changed(&self) -> bool {
-        self.source.text() != self.baseline.text()
+        !Arc::ptr_eq(&self.source, &self.baseline) && self.source.text() != self.baseline.text()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -121,12 +121,18 @@ impl File {
             source.document(index).filter(|document| document.error().is_none()).unwrap_or(&last_good).clone()
         };
         let document = document_of(&source);
-        let knowledge = kinds::knowledge(schema, Context { document: &document, baseline: None, open });
+        let knowledge = kinds::knowledge(schema, Context::among(&document, open));
         let plan = Form { document: &document, schema, knowledge: &*knowledge }.plan(&mut state, command);
         for edit in &plan.edits {
             let document = document_of(&source);
             let form = Form { document: &document, schema, knowledge: &() };
-            source = Arc::new(source.edited(index, edit, &|path| form.key_order(path, &state))?);
+            match source.edited(index, edit, &|path| form.key_order(path, &state)) {
+                Ok(edited) => source = Arc::new(edited),
+                Err(refusal) => {
+                    self.undo_typing(index);
+                    return Err(refusal);
+                }
+            }
             state.follow(&document, edit);
         }
         if let Some(focus) = &plan.focus {
@@ -156,6 +162,28 @@ impl File {
     pub(super) fn end_typing(&mut self) {
         self.typing = None;
         self.states.iter_mut().for_each(|state| state.form.end_renaming());
+    }
+
+    /// What is typed so far is refused, so the keys before it must not stay either.
+    fn undo_typing(&mut self, index: usize) {
+        if let Some(typing) = &self.typing {
+            self.states[index].form = typing.form.clone();
+            self.commit(typing.source.clone());
+        }
+    }
+
+    /// A document's schema is not chosen anew under the user's fingers.
+    pub(super) fn choice(&self, index: usize, catalog: &Catalog) -> Option<Choice> {
+        let state = self.states.get(index)?;
+        let before_typing = self
+            .typing
+            .as_ref()
+            .filter(|typing| typing.target != Target::Text)
+            .and_then(|typing| typing.source.document(index));
+        Some(catalog.choose(
+            before_typing.filter(|document| document.error().is_none()).unwrap_or(&state.last_good),
+            state.pick.as_deref(),
+        ))
     }
 
     /// Goes on with the run for this target, or starts one.

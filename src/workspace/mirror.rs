@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{File, FileId, Workspace};
+use super::{DocumentId, File, FileId, Workspace};
 use crate::check::Checker;
 use crate::finding::Finding;
 use crate::form::FormState;
+use crate::kinds::{Clock, Overview};
 use crate::yaml::{Path, Source, Splice};
 
 #[derive(Serialize, Deserialize)]
@@ -38,6 +39,8 @@ struct Choices {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub findings: Vec<Finding>,
+    /// One for each document.
+    pub overviews: Vec<Overview>,
 }
 
 /// What the worker has been sent. A new worker needs a new outbox.
@@ -84,7 +87,7 @@ impl Outbox {
 
 impl Workspace {
     /// The worker's side.
-    pub fn answer(&mut self, request: Request, checker: &mut Checker) -> Report {
+    pub fn answer(&mut self, request: Request, checker: &mut Checker, clock: Clock) -> Report {
         self.files.retain(|file| !request.closed.contains(&file.id));
         for update in request.updates {
             let position = self.files.partition_point(|file| file.id < update.id);
@@ -105,6 +108,8 @@ impl Workspace {
             }
         }
         self.refresh();
-        Report { findings: self.check(request.file, checker) }
+        let documents = 0..self.file(request.file).map_or(0, |file| file.states.len());
+        let overviews = documents.map(|index| self.overview(DocumentId { file: request.file, index }, clock)).collect();
+        Report { findings: self.check(request.file, checker), overviews }
     }
 }

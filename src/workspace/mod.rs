@@ -14,8 +14,8 @@ pub use self::mirror::{Outbox, Report, Request};
 use crate::check::{Checker, Subject};
 use crate::finding::Finding;
 use crate::form::{Command, Form, FormState};
-use crate::kinds::{self, Context};
-use crate::schema::{Catalog, Choice, Reason, is_schema};
+use crate::kinds::{self, Clock, Context, Imported, Overview};
+use crate::schema::{Catalog, Choice, Kind, Reason, is_schema};
 use crate::yaml::{Document, Path, Refusal, Source, Splice};
 
 #[derive(Default)]
@@ -111,18 +111,16 @@ impl Workspace {
     }
 
     pub fn choice(&self, id: DocumentId) -> Choice {
-        match self.file(id.file).and_then(|file| file.states.get(id.index)) {
-            Some(state) => self.catalog.choose(&state.last_good, state.pick.as_deref()),
-            None => Choice { schema: None, reason: Reason::Unknown },
-        }
+        let choice = self.file(id.file).and_then(|file| file.choice(id.index, &self.catalog));
+        choice.unwrap_or(Choice { schema: None, reason: Reason::Unknown })
     }
 
     /// Lends the form of a document's last state that parsed.
     pub fn with_form<T>(&mut self, id: DocumentId, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
+        let schema = self.choice(id).schema;
         let file = self.files.iter_mut().find(|file| file.id == id.file)?;
         let state = file.states.get_mut(id.index)?;
-        let schema = self.catalog.choose(&state.last_good, state.pick.as_deref()).schema;
-        let context = Context { document: &state.last_good, baseline: None, open: &self.documents };
+        let context = Context::among(&state.last_good, &self.documents);
         let knowledge = kinds::knowledge(schema.as_deref(), context);
         Some(read(
             Form { document: &state.last_good, schema: schema.as_deref(), knowledge: &*knowledge },
@@ -136,12 +134,13 @@ impl Workspace {
         let file = self.files.iter_mut().find(|file| file.id == id.file).ok_or(Refusal::NoSuchPlace)?;
         let source = file.source.clone();
         let changes_branch = matches!(command, Command::Switch { .. });
-        let focus = file.perform(id.index, command, before.schema.as_deref(), &self.documents)?;
+        let focus = file.perform(id.index, command, before.schema.as_deref(), &self.documents);
         if changes_branch || !Arc::ptr_eq(&source, &file.source) {
             self.change(id.file, |_| ());
         }
         // Emptying the field by which a document was recognised must not take its form away.
-        let after = self.choice(id);
+        let state = self.file(id.file).and_then(|file| file.states.get(id.index)).ok_or(Refusal::NoSuchPlace)?;
+        let after = self.catalog.choose(&state.last_good, state.pick.as_deref());
         if let Some(schema) = before
             .schema
             .filter(|schema| after.schema.is_none_or(|now| now.id != schema.id) && after.reason != Reason::Envelope)
@@ -150,7 +149,7 @@ impl Workspace {
                 file.states.get_mut(id.index).map(|state| state.pick = Some(schema.id.clone()))
             });
         }
-        Ok(focus)
+        focus
     }
 
     /// The text pane's way in. With `continues`, it is undone together with the change before it.
@@ -176,12 +175,35 @@ impl Workspace {
         let Some(file) = self.file(id) else { return Vec::new() };
         let choices: Vec<_> =
             file.states.iter().map(|state| self.catalog.choose(&state.last_good, state.pick.as_deref())).collect();
+        let own: Vec<_> = file.source.documents().cloned().collect();
         let subjects = file.source.documents().enumerate().map(|(index, document)| Subject {
             choice: &choices[index],
             state: &file.states[index].form,
-            context: Context { document, baseline: file.baseline_of(index), open: &self.documents },
+            context: Context { document, baseline: file.baseline_of(index), file: &own, open: &self.documents },
         });
         checker.check(&file.source, &subjects.collect::<Vec<_>>())
+    }
+
+    /// Of a document that parses.
+    pub fn overview(&self, id: DocumentId, clock: Clock) -> Overview {
+        let document = self
+            .file(id.file)
+            .and_then(|file| file.source.document(id.index))
+            .filter(|document| document.error().is_none());
+        let Some((document, schema)) = document.zip(self.choice(id).schema) else { return Overview::default() };
+        Overview {
+            pictures: kinds::pictures(&schema, Context::among(document, &self.documents), clock),
+            output: kinds::output(&schema, document),
+        }
+    }
+
+    /// Opens what a Terraform file came to. Its containers may lack the keys that they are recognised by.
+    pub fn open_imported(&mut self, name: String, imported: &Imported) -> FileId {
+        let file = self.open(&name, imported.yaml.clone());
+        self.change(file, |file| {
+            file.states.iter_mut().for_each(|state| state.pick = Some(Kind::Container.id().into()))
+        });
+        file
     }
 
     fn change<T>(&mut self, id: FileId, change: impl FnOnce(&mut File) -> T) -> Option<T> {

@@ -54,6 +54,10 @@ impl SyntaxError {
         if let Some(error) = Self::of_indentation_character(text, read_to, at) {
             return error;
         }
+        if let Some(line) = lines::from(text, 0).find(|line| lines::has_marker(text, line.start, "<<<<<<<")) {
+            return Self::new(line.start, "This is a merge conflict that is not resolved.")
+                .with_hint("Keep one side, and delete the marker lines.");
+        }
         if let Some(open) = open_bracket.filter(|&open| lines::end(text, open) < at && !is_closed(&text[open..])) {
             return Self::new(open, format!("This `{}` is never closed.", &text[open..=open]));
         }

@@ -126,7 +126,14 @@ impl Document {
             let segment = match node.filter(|node| node.is_list()) {
                 Some(list) if token == "-" => Segment::Index(list.count()),
                 Some(_) => token.parse().map_or(Segment::Key(token), Segment::Index),
-                None => Segment::Key(token),
+                // A key is found as it is written too: `on` is read as `true`.
+                None => {
+                    let is_written = |entry: &Entry| entry.key().and_then(Node::text) == Some(&token);
+                    let written = node
+                        .filter(|map| map.get(&token).is_none())
+                        .and_then(|map| map.members().into_iter().map(|member| member.entry).find(is_written));
+                    written.map_or(Segment::Key(token), Entry::segment)
+                }
             };
             node = node.and_then(|node| node.child(&segment));
             segment

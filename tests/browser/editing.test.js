@@ -183,3 +183,12 @@ scenario(
   },
   { viewport: { width: 375, height: 700 } },
 );
+
+scenario("a key that stays equal to its sibling's is not written, and the reason stays on show", async (user) => {
+  await user.open({ "a.yaml": "app: 1\nweb: 2\n" });
+  await user.row("/web").getByLabel("Key").click();
+  await user.page.keyboard.press("ControlOrMeta+a");
+  await user.typeAcross("app", "3");
+  await user.page.getByText("There is already a key named app here.").waitFor();
+  assert.equal(await user.text(), "app: 1\nweb: 3\n");
+});

@@ -27,6 +27,11 @@ scenario("Environment", async (user) => {
   await user.set("/spec/infra/az/subscription/0/name", "main");
   await user.add("/spec/infra", "envName");
   await user.page.keyboard.type("demo");
+  await user.add("/spec/infra", "source");
+  await user.add("/spec/infra/source", "type");
+  await user.set("/spec/infra/source/type", "local");
+  await user.add("/spec/infra/source", "url");
+  await user.page.keyboard.type("/infra");
   await user.addField("/spec/infra", "budget");
   await user.add("/spec/infra/budget", "deleteLimit");
   await user.page.keyboard.type("3");
@@ -41,6 +46,7 @@ scenario("Environment", async (user) => {
     spec: {
       infra: {
         envName: "demo",
+        source: { type: "local", url: "/infra" },
         budget: { deleteLimit: 0 },
         az: { subscription: [{ name: "main" }], vnetCIDR: "10.1.0.0/16" },
       },
@@ -93,6 +99,8 @@ scenario("Network", async (user) => {
       service_ip: "10.96.0.1",
     },
   };
+  data.etcd = { container_port: 2379, haproxy_port: 2378 };
+  await user.add("/data", "etcd");
   for (const [group, fields] of Object.entries(data)) {
     for (const [key, value] of Object.entries(fields)) await user.set(`/data/${group}/${key}`, value);
   }

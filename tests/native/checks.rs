@@ -187,7 +187,7 @@ fn a_schema_is_chosen_by_comment_then_envelope_then_shape_then_presence() {
         ["required /alpha"]
     );
     assert_eq!(marks(Kind::Elasticsearch.empty()), ["required /metadata", "required /spec"]);
-    assert!(marks("name: web\nimage: i\n").is_empty());
+    assert_eq!([marks("name: web\nimage: 1.20\n"), marks("other: 1\n")], [["type /image"], ["no-schema"]]);
     assert_eq!([marks("alphaToo: 1\n"), marks("betaToo: 1\n")], [["required /alpha"], ["required /beta"]]);
     assert_eq!(Session::new("name: chart\nimage: i\nreplicas: 1\ningress: {}\nservice: {}\n").marks(), ["no-schema"]);
 }

@@ -117,7 +117,7 @@ fn set_refuses_with_a_cause_and_leaves_the_file() {
     for (arguments, cause) in [
         (&["f.yaml", "/name", "web"][..], "not JSON"),
         (&["f.yaml", "name", "1"], "not a JSON Pointer"),
-        (&["f.yaml", "/name/x", "1"], "no such place"),
+        (&["f.yaml", "/name/x", "1"], "`name` is a single value"),
         (&["--document", "1", "f.yaml", "/name", "1"], "no document 1"),
         (&["broken.yaml", "/a", "1"], "broken.yaml:1: This quote is never closed"),
     ] {

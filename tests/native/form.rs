@@ -305,3 +305,22 @@ fn a_document_keeps_its_form_while_the_field_that_identifies_it_is_empty() {
     session.type_in("/image", "");
     assert_eq!(session.marks(), ["required /image"]);
 }
+
+#[test]
+fn a_key_that_is_taken_leaves_the_old_one() {
+    let mut session = Session::new("app: 1\nweb: 2\n");
+    let path = session.path("/web");
+    let accepted = ["a", "ap", "app"]
+        .map(|key| session.workspace.perform(session.id, Command::TypeKey(path.clone(), key.into())).is_ok());
+    assert_eq!((accepted, session.text()), ([true, true, false], "app: 1\nweb: 2\n"));
+}
+
+#[test]
+fn a_kind_is_not_recognised_under_the_users_fingers() {
+    let mut session = Session::new("name: web\nimage:\n");
+    let row = session.field("/image").id;
+    session.perform("/image", |path| Command::Type(path, "r".into()));
+    assert_eq!(session.field("/image").id, row);
+    session.workspace.end_typing(session.id.file);
+    assert!(session.field("/image").is_required);
+}

@@ -4,8 +4,11 @@
 
 mod checks;
 mod cli;
+mod consumers;
 mod definitions;
 mod form;
+mod kinds;
+mod rules;
 mod session;
 mod starters;
 mod support;

@@ -48,7 +48,10 @@ fn the_workers_copy_gives_the_same_findings() {
     let (mut outbox, mut worker, mut checker) = (Outbox::default(), Workspace::default(), Checker::default());
     let mut agrees = |session: &Session| {
         let request = serde_json::to_string(&outbox.request(&session.workspace, session.id.file)).unwrap();
-        assert_eq!(worker.answer(serde_json::from_str(&request).unwrap(), &mut checker).findings, session.findings());
+        assert_eq!(
+            worker.answer(serde_json::from_str(&request).unwrap(), &mut checker, |_| None).findings,
+            session.findings()
+        );
         session.marks()
     };
     let mut session = Session::new("\u{feff}size: 😀\r\n");

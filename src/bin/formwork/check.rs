@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use formwork::check::Checker;
 use formwork::finding::{Finding, Severity, Tally, counted};
-use formwork::workspace::File;
+use formwork::workspace::{File, FileId};
 use formwork::yaml::Position;
 use serde_json::json;
 
@@ -27,29 +27,39 @@ enum Format {
     Github,
 }
 
-struct Line<'a> {
+pub struct Line<'a> {
     file: &'a File,
     at: Position,
     finding: Finding,
 }
 
+impl<'a> Line<'a> {
+    pub fn new(opened: &'a input::Opened, id: FileId, mut finding: Finding) -> Self {
+        let file = opened.workspace.file(id).expect("findings are of open files");
+        // The text that was checked is not the Terraform file's, so only its block can be pointed at.
+        let block = opened.terraform.get(&id).map(|lines| Position { line: lines[finding.document], column: 1 });
+        finding.related.retain(|_| block.is_none());
+        Self {
+            file,
+            at: block.unwrap_or_else(|| file.source.position(finding.span.as_ref().map_or(0, |span| span.start))),
+            finding,
+        }
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<Outcome, String> {
-    let (workspace, files) = arguments.schemas.open(&input::expand(&arguments.paths)?)?;
+    let opened = arguments.schemas.open(&input::expand(&arguments.paths)?)?;
     let mut checker = Checker::default();
     let mut lines = Vec::new();
-    for file in files.iter().filter_map(|&id| workspace.file(id)) {
-        for finding in workspace.check(file.id, &mut checker) {
-            lines.push(Line {
-                file,
-                at: file.source.position(finding.span.as_ref().map_or(0, |span| span.start)),
-                finding,
-            });
-        }
+    for &file in &opened.files {
+        lines.extend(
+            opened.workspace.check(file, &mut checker).into_iter().map(|finding| Line::new(&opened, file, finding)),
+        );
     }
     let tally: Tally = lines.iter().map(|line| line.finding.severity).collect();
     let output = match arguments.format {
         Format::Text => {
-            lines.iter().map(text).chain([format!("{}: {tally}\n", counted(files.len(), "file"))]).collect()
+            lines.iter().map(text).chain([format!("{}: {tally}\n", counted(opened.files.len(), "file"))]).collect()
         }
         Format::Json => format!("{:#}\n", lines.iter().map(object).collect::<serde_json::Value>()),
         Format::Github => lines.iter().map(annotation).collect(),
@@ -65,7 +75,7 @@ fn message(Line { file, finding, .. }: &Line) -> String {
     finding.message.clone() + &places.collect::<String>()
 }
 
-fn text(line: &Line) -> String {
+pub fn text(line: &Line) -> String {
     // A key's or a file name's control characters must not steer the terminal or start a line.
     let shown = |text: &str| {
         text.chars()

@@ -1,14 +1,24 @@
 //! Reads files, folders and standard input into a workspace.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use formwork::kinds::{import_terraform, is_terraform};
 use formwork::schema::Kind;
 use formwork::workspace::{DocumentId, FileId, Workspace};
 use formwork::yaml::{MAX_BYTES, Source, decode};
 
-#[derive(clap::Args)]
+pub struct Opened {
+    pub workspace: Workspace,
+    /// Those that were asked for, without the schemas.
+    pub files: Vec<FileId>,
+    /// For a Terraform file, the line of each container.
+    pub terraform: HashMap<FileId, Vec<usize>>,
+}
+
+#[derive(clap::Args, Default)]
 pub struct Schemas {
     /// A JSON Schema to use besides the built-in ones; may be repeated
     #[arg(long = "schema", value_name = "FILE")]
@@ -19,8 +29,7 @@ pub struct Schemas {
 }
 
 impl Schemas {
-    /// A workspace with these schemas and these files, and the files' ids.
-    pub fn open(&self, files: &[PathBuf]) -> Result<(Workspace, Vec<FileId>), String> {
+    pub fn open(&self, files: &[PathBuf]) -> Result<Opened, String> {
         let mut workspace = Workspace::default();
         for path in &self.files {
             let (name, source) = read(path)?;
@@ -37,7 +46,16 @@ impl Schemas {
                 return Err(format!("{name}: this is not a JSON Schema"));
             }
         }
-        let opened = workspace.open_all(files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?);
+        let sources = files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+        let (blocks, documents): (Vec<_>, Vec<_>) = sources.into_iter().partition(|(name, _)| is_terraform(name));
+        let (mut opened, mut terraform) = (workspace.open_all(documents), HashMap::new());
+        for (name, source) in blocks {
+            let imported = import_terraform(source.text()).map_err(|reason| format!("{name}: {reason}"))?;
+            imported.left_out.iter().for_each(|item| eprintln!("formwork: {name}: not carried over: {item}"));
+            let file = workspace.open_imported(name, &imported);
+            opened.push(file);
+            terraform.insert(file, imported.lines);
+        }
         if let Some(kind) = &self.kind {
             let known = || Kind::ALL.map(Kind::id).join(", ");
             let schema = workspace
@@ -49,7 +67,7 @@ impl Schemas {
                 opened.iter().flat_map(|&file| (0..count(file)).map(move |index| DocumentId { file, index })).collect();
             documents.into_iter().for_each(|document| workspace.pick(document, Some(schema.id.clone())));
         }
-        Ok((workspace, opened))
+        Ok(Opened { workspace, files: opened, terraform })
     }
 }
 

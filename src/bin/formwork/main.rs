@@ -2,6 +2,7 @@
 
 mod check;
 mod input;
+mod render;
 mod set;
 
 use std::io::{ErrorKind, Write};
@@ -17,6 +18,8 @@ enum Command {
     Check(check::Arguments),
     /// Set one value and leave every other byte as it is
     Set(set::Arguments),
+    /// Print what a Deploy or a Container renders to. Exits 1 if the document has errors
+    Render(render::Arguments),
 }
 
 /// What to print, and whether the input had errors.
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(arguments) => check::run(arguments),
         Command::Set(arguments) => set::run(arguments),
+        Command::Render(arguments) => render::run(arguments),
     };
     let printed = outcome.and_then(|outcome| match std::io::stdout().write_all(outcome.output.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot print: {error}")),

@@ -34,8 +34,11 @@ pub fn run(arguments: Arguments) -> Result<Outcome, String> {
     if arguments.in_place && file.as_os_str() == "-" {
         return Err("--in-place needs a file, not standard input".into());
     }
-    let (mut workspace, opened) = arguments.schemas.open(std::slice::from_ref(file))?;
-    let id = DocumentId { file: opened[0], index: *index };
+    let input::Opened { mut workspace, files, terraform } = arguments.schemas.open(std::slice::from_ref(file))?;
+    if !terraform.is_empty() {
+        return Err(format!("{name}: only YAML and JSON can be edited"));
+    }
+    let id = DocumentId { file: files[0], index: *index };
     let source = workspace.file(id.file).expect("it was just opened").source.clone();
     let count = source.documents().len();
     let document = source
@@ -50,8 +53,10 @@ pub fn run(arguments: Arguments) -> Result<Outcome, String> {
     }
     let path = workspace.with_form(id, |form, state| form.path_of(pointer, state)).flatten();
     let path = path.ok_or(format!("`{pointer}` is not a JSON Pointer; write it like /spec/replicas"))?;
+    let is_number = value.is_number() && document.dialect().read(json.trim()).is_number();
+    let edit = if is_number { Edit::SetNumber { path, spelling: json.trim().into() } } else { Edit::set(&path, value) };
     workspace
-        .perform(id, Command::Apply(vec![Edit::set(&path, value)]))
+        .perform(id, Command::Apply(vec![edit]))
         .map_err(|refusal| format!("{name}: cannot set {pointer}: {refusal}"))?;
     let text = workspace.file(id.file).expect("it is still open").text();
     if arguments.in_place {

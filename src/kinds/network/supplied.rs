@@ -9,7 +9,7 @@ use crate::kinds::Context;
 use crate::yaml::{Document, Node, Path, Segment};
 
 /// Sources may have sources of their own, and a circle of them must end.
-const MAX_HOPS: usize = 8;
+pub const MAX_HOPS: usize = 8;
 
 pub struct Substitution {
     /// From the document's root, so it starts with `data`.
@@ -33,7 +33,7 @@ impl Supplied {
         Self::of(context.document, context.open, MAX_HOPS)
     }
 
-    fn of(document: &Document, open: &[Arc<Document>], hops: usize) -> Self {
+    pub fn of(document: &Document, open: &[Arc<Document>], hops: usize) -> Self {
         let mut rendered = json!({ "data": document.get(&Path::of_keys(&["data"])).map_or(json!({}), Node::to_json) });
         let parent = parents(document, open).into_iter().next().filter(|_| hops > 0);
         let mut is_partial = layering(document, "parentSelector").is_some();

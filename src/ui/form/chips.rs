@@ -26,16 +26,20 @@ fn chip(site: Site, frame: Frame) -> AnyView {
     let width = move || {
         site.get(|field| {
             if let Body::Input(input) = &field.body {
-                format!("--length:{}", input.text.chars().count())
+                format!("--length:{}", input.text.chars().count().max(input.placeholder.len().min(2)))
             } else {
                 String::new()
             }
         })
     };
     let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && dom::closest(&event, "button").is_none() {
-            site.perform(|path| Command::AddTo(path.parent()));
+        let is_empty = dom::closest(&event, "input").is_some() && event_target_value(&event).is_empty();
+        match event.key().as_str() {
+            "Enter" if dom::closest(&event, "button").is_none() => site.perform(|path| Command::AddTo(path.parent())),
+            "Backspace" if is_empty && untrack(is_set) => site.perform(Command::Remove),
+            _ => return,
         }
+        event.prevent_default();
     };
     view! {
         <div class="chip" class:blank=move || !is_set() style=width data-pointer=move || site.pointer() title=move || site.get(|field| field.comment.clone()) on:keydown=on_key>

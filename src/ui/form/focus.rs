@@ -39,6 +39,7 @@ pub fn land(path: &Path, landing: Landing) {
             ".footer button",
             "button",
         ]),
+        Landing::Button(picker @ ".branches select") => first(&[picker]),
         Landing::Button(class) if !path.is_empty() => {
             first(&[&format!(":scope > * > {class}:enabled, :scope > {class}:enabled"), ".more"])
         }

@@ -54,7 +54,7 @@ pub fn view(app: App, obstacle: Memo<Option<Obstacle>>) -> AnyView {
     let tabs = move || {
         let tabs =
             titles.get().into_iter().enumerate().map(|(index, title)| tab(app, index, title)).collect::<Vec<_>>();
-        (tabs.len() > 1).then(|| view! { <nav class="documents" aria-label="Documents">{tabs}</nav> })
+        (tabs.len() > 1).then(|| view! { <p class="heading">{titles.read().len()} " documents"</p> <nav class="documents" aria-label="Documents">{tabs}</nav> })
     };
     let banner = move |obstacle: Obstacle| {
         let go = move |_| {

@@ -9,7 +9,7 @@ use web_sys::{ClipboardEvent, Event, HtmlInputElement};
 use super::{Site, row};
 use crate::browser::dom;
 use crate::finding::Severity;
-use crate::form::{Body, Command, Input};
+use crate::form::{Body, Command, Input, RowId};
 use crate::ui::prose::prose;
 use crate::yaml::Path;
 
@@ -135,7 +135,7 @@ pub fn key(site: Site) -> AnyView {
         refusal.set(result.err().map(|refusal| refusal.to_string()));
         app.active.set(Some(site.path()));
     };
-    let refusal = Memo::new(move |_| refusal.get().filter(|_| app.typist.get() == Some(id)));
+    let refusal = Memo::new(move |_| refusal.get().filter(|_| site.is_active()));
     view! {
         <div class="key own" node_ref=holder>
             <div class="box" class:unset=move || !site.get(|field| field.is_set)>
@@ -146,7 +146,7 @@ pub fn key(site: Site) -> AnyView {
                     autocapitalize="off"
                     spellcheck="false"
                     data-severity=move || refusal.read().is_some().then_some("error")
-                    readonly=move || site.get(|field| field.is_read_only || field.origin.is_some())
+                    readonly=move || site.get(|field| (field.is_read_only && field.is_set) || matches!(field.id, RowId::Inherited(_)))
                     on:input=on_input
                 />
             </div>

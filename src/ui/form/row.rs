@@ -68,7 +68,7 @@ pub fn menu(site: Site) -> AnyView {
                 .collect()
         });
     };
-    let is_useless = move || site.get(|field| field.is_read_only && !field.is_set);
+    let is_useless = move || site.get(|field| field.is_read_only && !field.is_set && !field.label.is_empty());
     let name = move || site.get(|field| format!("Actions for {}", field.label));
     view! { <button class="icon more" aria-haspopup="dialog" aria-label=name disabled=is_useless on:click=open></button> }.into_any()
 }

@@ -42,12 +42,13 @@ fn item(site: Site, _: Frame) -> AnyView {
     view! {
         <div class="table-row" data-pointer=move || site.pointer()>
             {notes::comment(site)}
+            {site.children(move |index, _| index < cells, |cell, _| notes::comment(cell))}
             {site.field.read_untracked().has_own_key.then(|| input::key(site))}
             {site.children(move |index, _| index < cells, cell)}
             <div class="table-actions">{actions}</div>
             <div class="table-below">
                 {notes::view(site, None, false)}
-                {site.children(move |index, _| index < cells, |cell, _| (notes::comment(cell), notes::view(cell, None, false)).into_any())}
+                {site.children(move |index, _| index < cells, |cell, _| notes::view(cell, None, false))}
                 {move || is_open.get().then(|| group::inside(site, cells))}
             </div>
         </div>

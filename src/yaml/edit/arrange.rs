@@ -5,8 +5,10 @@
 
 use std::ops::Range;
 
-use super::Draft;
+use super::render::Renderer;
 use super::writer::{Manner, Writer};
+use super::{Draft, verbatim};
+use crate::yaml::tree::Style;
 use crate::yaml::{Entry, Node, Splice, lines};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,8 +28,26 @@ struct Piece {
 
 impl<'a> Writer<'a> {
     pub fn insert(&self, holder: Option<Entry<'a>>, index: usize, key: Option<&str>, value: Draft) -> Option<String> {
+        self.insert_with(self.renderer(self.value_of(holder)), holder, index, key, value)
+    }
+
+    /// Adds another mapping's entry, with its key spelled as it is there.
+    pub fn insert_copy(&self, holder: Option<Entry<'a>>, index: usize, entry: Entry) -> Option<String> {
+        let mut renderer = self.renderer(self.value_of(holder));
+        renderer.habits.key_style = Style::Omitted;
+        let key = verbatim::inline(entry.key()?.resolved())?;
+        self.insert_with(renderer, holder, index, Some(&key), Draft::Copy(entry.value()))
+    }
+
+    fn insert_with(
+        &self,
+        renderer: Renderer,
+        holder: Option<Entry<'a>>,
+        index: usize,
+        key: Option<&str>,
+        value: Draft,
+    ) -> Option<String> {
         let collection = self.value_of(holder)?;
-        let renderer = self.renderer(Some(collection));
         if collection.count() == 0 {
             let stays_flow =
                 key.is_none() && !matches!(value.opened(), Draft::Map(_) | Draft::List(_)) && !renderer.habits.is_json;
@@ -86,31 +106,11 @@ impl<'a> Writer<'a> {
     }
 
     pub fn duplicate(&self, entry: Entry, key: Option<&str>) -> Option<String> {
-        // A second anchor of one name is an error to PyYAML, and would capture later aliases.
-        let anchors = self
-            .document
-            .anchors
-            .iter()
-            .map(|anchor| anchor.token.clone())
-            .filter(|token| entry.span().contains(&token.start));
-        let mut changes: Vec<_> = anchors
-            .map(|token| match (self.text[token.end..].starts_with(' '), self.text[..token.start].ends_with(' ')) {
-                (true, _) => Splice::new(token.start..token.end + 1, ""),
-                (false, true) if !lines::begins_line(self.text, token.start) => {
-                    Splice::new(token.start - 1..token.end, "")
-                }
-                _ => Splice::new(token, ""),
-            })
-            .collect();
+        let mut changes = verbatim::anchor_removals(self.document, entry.span());
         changes.extend(key.and_then(|key| self.new_key(entry, key)));
-        changes.sort_by_key(|change| change.range.start);
         let layout = self.layout(entry.parent);
-        let origin = self.slot(entry, layout).start;
         let mut copy = self.piece(entry, layout);
-        for change in changes.iter().rev() {
-            let range = change.range.start - origin..(change.range.end - origin).min(copy.head.len());
-            copy.head.replace_range(range, &change.text);
-        }
+        copy.head = verbatim::changed(&copy.head, self.slot(entry, layout).start, changes);
         self.arrange(entry.parent, entry.index..entry.index + 1, |slots| slots[0].push(copy))
     }
 

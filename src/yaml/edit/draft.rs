@@ -69,6 +69,9 @@ impl<'a> Draft<'a> {
         if matches!(self, Self::Copy(old) if old.is_shared_with(node)) || is_alias_of(node, changed) {
             return true;
         }
+        if matches!(self, Self::Copy(old) if old.resolved().placed.tag != node.resolved().placed.tag) {
+            return false;
+        }
         let scalar = node.scalar();
         match self.opened() {
             Self::Text(text) => scalar == Some(Scalar::String(text)),

@@ -15,6 +15,11 @@ pub fn of<'a>(document: &'a Document, edit: &'a Edit) -> Result<Option<Draft<'a>
             // Setting a value again is how a spelling that the consumer refuses is mended.
             _ => value.is_value_of(node, &[]) && !document.hazards().iter().any(|hazard| hazard.path == *path),
         };
+        let is_scalar =
+            |depth: &usize| document.get(&path[..*depth]).is_some_and(|node| !node.is_collection() && !node.is_null());
+        if let Some(depth) = (0..path.len()).find(is_scalar) {
+            return Err(Refusal::NotACollection(path.prefix(depth)));
+        }
         return if target.is_some_and(is_same) { Ok(None) } else { with(root, path, value).map(Some) };
     }
     let target = target.ok_or(Refusal::NoSuchPlace)?;

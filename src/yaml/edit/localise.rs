@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::writer::{Writer, attempt};
+use super::writer::{Manner, Writer, attempt};
 use super::{Draft, Edit, Refusal, own_entry, place_for};
 use crate::yaml::{Document, Entry, Member, Node, Splice};
 
@@ -94,7 +94,10 @@ fn adopt(document: &Document, holder: Option<Entry>, map: Node, member: &Member)
         return drop_entry(document, shadowed);
     }
     let index = place_for(map, &member.key, &[]);
-    rewrite(document, |writer| writer.insert(holder, index, Some(&member.key), Draft::Copy(member.entry.value())))
+    rewrite(document, |writer| {
+        let by_value = || writer.insert(holder, index, Some(&member.key), Draft::Copy(member.entry.value()));
+        if writer.manner == Manner::Usual { writer.insert_copy(holder, index, member.entry) } else { by_value() }
+    })
 }
 
 /// YAML cannot hide a merged key, so the mapping takes over all that it inherits and drops its `<<`.

@@ -10,6 +10,7 @@ mod intent;
 mod localise;
 mod render;
 mod replace;
+mod verbatim;
 mod writer;
 
 use std::fmt;
@@ -103,6 +104,8 @@ pub enum Refusal {
     Broken,
     Template,
     NoSuchPlace,
+    /// The path goes on below this scalar.
+    NotACollection(Path),
     KeyTaken(String),
     TooLarge,
     Inexact,
@@ -114,6 +117,7 @@ impl fmt::Display for Refusal {
             Self::Broken => write!(out, "The document does not parse. Mend its text first."),
             Self::Template => write!(out, "The file is a template, so it can only be edited as text."),
             Self::NoSuchPlace => write!(out, "The document has no such place."),
+            Self::NotACollection(path) => write!(out, "`{path}` is a single value, with nothing inside it."),
             Self::KeyTaken(key) => write!(out, "There is already a key named `{key}` here."),
             Self::TooLarge => Unreadable::TooLarge.fmt(out),
             Self::Inexact => write!(out, "This cannot be changed without touching other values. Edit it in the text."),
@@ -131,6 +135,14 @@ pub fn insertion_point(key: &str, present: &[impl AsRef<str>], order: &[String])
     match order.iter().position(|known| known == key) {
         Some(rank) => order[..rank].iter().rev().find_map(position).map_or(0, |before| before + 1),
         None => present.len(),
+    }
+}
+
+impl Document {
+    /// A new document with this value, in block style.
+    pub fn of(value: &Value) -> Self {
+        let renderer = render::Renderer { habits: habits::Habits::around(&Self::default(), None), block_scalars: true };
+        Self::parse(renderer.document(&Draft::Json(value)))
     }
 }
 

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::Draft;
 use super::habits::Habits;
+use super::{Draft, verbatim};
+use crate::yaml::Node;
 use crate::yaml::dialect::{Dialect, is_retyped};
 use crate::yaml::tree::Style;
 
@@ -21,6 +22,15 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// The node to copy as it is written, unless the plainest writing is wanted.
+    fn original<'a>(&self, value: &Draft<'a>) -> Option<Node<'a>> {
+        if let (Draft::Copy(node), true) = (value, self.block_scalars) { Some(node.resolved()) } else { None }
+    }
+
+    pub fn document(&self, value: &Draft) -> String {
+        self.entries(value, 0).unwrap_or_else(|| self.inline(value, false)) + "\n"
+    }
+
     /// A whole entry, from its key or dash on. Lines after the first are indented.
     pub fn block_entry(&self, key: Option<&str>, value: &Draft, column: usize) -> String {
         match key {
@@ -31,29 +41,34 @@ impl Renderer {
 
     /// All that follows a colon or dash, starting with a space or a line break.
     pub fn block(&self, value: &Draft, after: After) -> String {
-        let habits = &self.habits;
-        let value = value.opened();
+        let (habits, opened) = (&self.habits, value.opened());
         let (column, gap) = match after {
             After::Key(column) => (column, 1),
             After::Dash(column) => (column, habits.dash_width.max(2) - 1),
         };
-        let nested = match (after, &value) {
+        let nested = match (after, &opened) {
             (After::Dash(_), _) => column + 1 + gap,
             (_, Draft::List(_)) => column + habits.list_step,
             _ => column + habits.step,
         };
-        match (self.entries(&value, nested), after, &value) {
-            (Some(entries), After::Key(_), _) => format!("\n{:nested$}{entries}", ""),
-            (Some(entries), After::Dash(_), _) => format!("{:gap$}{entries}", ""),
+        let tag = if let Draft::Copy(node) = value { verbatim::tag(node.resolved()) } else { String::new() };
+        match (self.entries(value, nested), after, &opened) {
+            (Some(entries), After::Dash(_), _) if tag.is_empty() => format!("{:gap$}{entries}", ""),
+            (Some(entries), ..) => format!("{tag}\n{:nested$}{entries}", ""),
             (None, _, Draft::Text(text)) if self.block_scalars && fits_block(text) => {
-                format!("{:gap$}{}", "", literal(text, column, nested))
+                format!("{tag}{:gap$}{}", "", literal(text, column, nested))
             }
-            (None, ..) => format!("{:gap$}{}", "", self.inline(&value, false)),
+            (None, ..) => format!("{:gap$}{}", "", self.inline(value, false)),
         }
     }
 
     /// A collection's entries in block style, the first not indented. None if it has none.
     pub fn entries(&self, value: &Draft, column: usize) -> Option<String> {
+        match self.original(value) {
+            Some(node) if node.is_block_collection() => return verbatim::entries(node, column),
+            Some(node) if verbatim::inline(node).is_some() => return None,
+            _ => {}
+        }
         let entries: Vec<_> = match value.opened() {
             Draft::Map(pairs) => pairs.iter().map(|(key, value)| self.block_entry(Some(key), value, column)).collect(),
             Draft::List(items) => items.iter().map(|item| self.block_entry(None, item, column)).collect(),
@@ -70,6 +85,9 @@ impl Renderer {
 
     /// With `spread` (the line's indentation, and one step of it) each entry gets a line of its own.
     pub fn flow(&self, value: &Draft, in_flow: bool, spread: Option<(&str, &str)>) -> String {
+        if let Some(text) = self.original(value).and_then(verbatim::inline) {
+            return text;
+        }
         let inner = spread.map(|(indent, step)| (format!("{indent}{step}"), step));
         let inner = inner.as_ref().map(|(indent, step)| (indent.as_str(), *step));
         let bracket = |open: char, entries: Vec<String>, close: char| match spread.zip(inner) {
@@ -107,6 +125,7 @@ impl Renderer {
 
     fn string(&self, text: &str, preferred: Style, in_flow: bool) -> String {
         let style = match preferred {
+            Style::Omitted => return text.into(),
             Style::Single | Style::Double => preferred,
             _ if needs_quotes(text, in_flow) => self.habits.quote,
             _ => return text.into(),

@@ -1,9 +1,9 @@
 //! Changes one value or key in its place, keeping its anchor, its quotes and the comment beside it.
 
-use super::Draft;
 use super::habits::Habits;
 use super::render::{After, Renderer, is_printable};
 use super::writer::{Manner, Writer};
+use super::{Draft, verbatim};
 use crate::yaml::tree::Style;
 use crate::yaml::{Entry, Node, Splice, lines};
 
@@ -24,10 +24,9 @@ impl<'a> Writer<'a> {
     }
 
     pub fn replace_anchored(&self, holder: Option<Entry<'a>>, value: &Draft, anchor: Option<&str>) -> Option<String> {
-        let value = value.opened();
-        let Some(old) = self.value_of(holder) else { return Some(self.fill(&value)) };
+        let Some(old) = self.value_of(holder) else { return Some(self.fill(value)) };
         if self.manner == Manner::Retouch {
-            return self.retouch(old, &value);
+            return self.retouch(old, &value.opened());
         }
         let mut renderer = self.renderer(holder.map(|entry| entry.parent).or(Some(old)));
         match old.style() {
@@ -47,34 +46,29 @@ impl<'a> Writer<'a> {
             .placed
             .tag
             .as_deref()
-            .filter(|tag| matches!(value, Draft::Text(_)) && old.as_str().is_some() && *tag != "!!binary");
+            .filter(|tag| matches!(value.opened(), Draft::Text(_)) && old.as_str().is_some() && *tag != "!!binary");
         let keeps_properties =
             old.placed.tag.as_deref() == tag && old.anchor().map(|anchor| anchor.name.as_str()) == anchor;
-        let old_properties =
-            self.text[old.start..old.content_span().start].split_whitespace().take_while(|word| !word.starts_with('#'));
-        let properties: String = anchor
-            .map(|name| format!(" &{name}"))
-            .into_iter()
-            .chain(old_properties.filter(|word| tag.is_some() && word.starts_with('!')).map(|tag| format!(" {tag}")))
-            .collect();
+        let properties = anchor.map_or(String::new(), |name| format!(" &{name}"))
+            + &tag.map_or(String::new(), |_| verbatim::tag(old));
 
         let in_flow = holder.is_some_and(|entry| entry.parent.is_flow());
         let stays_flow = in_flow || (old.is_flow() && (old.count() > 0 || holder.is_none()));
         let is_inline = |text: &str| !text.contains('\n') && !text.trim_start().starts_with('|');
-        let is_scalar = renderer.entries(&value, 0).is_none();
+        let is_scalar = renderer.entries(value, 0).is_none();
         let column = || holder.map_or(0, Entry::column);
         let written = if stays_flow {
-            format!(" {}", renderer.flow(&value, in_flow, holder.and_then(|entry| self.spread(entry))))
+            format!(" {}", renderer.flow(value, in_flow, holder.and_then(|entry| self.spread(entry))))
         } else if holder.is_none() && !is_scalar {
-            format!("\n{}", renderer.entries(&value, 0)?)
+            format!("\n{}", renderer.entries(value, 0)?)
         } else if holder.is_some_and(|entry| entry.key().is_none()) && (is_scalar || properties.is_empty()) {
-            renderer.block(&value, After::Dash(column()))
+            renderer.block(value, After::Dash(column()))
         } else if holder.is_some_and(|entry| entry.key().is_none()) {
             // An anchor beside the dash would go to the first key.
             let column = column() + renderer.habits.dash_width;
-            format!("\n{:column$}{}", "", renderer.entries(&value, column)?)
+            format!("\n{:column$}{}", "", renderer.entries(value, column)?)
         } else {
-            renderer.block(&value, After::Key(column()))
+            renderer.block(value, After::Key(column()))
         };
 
         let was_inline =
@@ -110,8 +104,7 @@ impl<'a> Writer<'a> {
     fn fill(&self, value: &Draft) -> String {
         let end = lines::from(self.text, 0).find(|line| lines::has_marker(self.text, line.start, "..."));
         let at = end.map_or(self.text.len(), |line| line.start);
-        let renderer = self.renderer(None);
-        self.splice(at..at, &(renderer.entries(value, 0).unwrap_or_else(|| renderer.inline(value, false)) + "\n"))
+        self.splice(at..at, &self.renderer(None).document(value))
     }
 
     pub fn clear(&self) -> Option<String> {
@@ -128,7 +121,7 @@ impl<'a> Writer<'a> {
     pub fn new_key(&self, entry: Entry, key: &str) -> Option<Splice> {
         let old = entry.key()?;
         let mut renderer = self.renderer(Some(entry.parent));
-        renderer.habits.key_style = old.style().unwrap_or(Style::Plain);
+        renderer.habits.key_style = old.style().filter(|&style| style != Style::Omitted).unwrap_or(Style::Plain);
         Some(Splice::new(old.content_span(), renderer.key(key, entry.parent.is_flow())))
     }
 

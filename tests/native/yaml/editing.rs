@@ -186,7 +186,7 @@ fn edits_through_aliases_and_merges_stay_local() {
     check(&format!("{merged}  size: 9\n"), "/night/size", Inherit, merged);
     check(merged, "/night/size", Remove, "day: &d\n  size: 4\n  zone: e\nnight:\n  zone: e\n");
     check("a: &x\n  k: 1\nb: *x\n", "/b/k", Set(json!(2)), "a: &x\n  k: 1\nb:\n  <<: *x\n  k: 2\n");
-    check("a: &x [0644]\nb: *x\n", "/b/-", Set(json!(2)), "a: &x [0644]\nb:\n  - 0644\n  - 2\n");
+    check("a: &x [0644]\nb: *x\n", "/b/-", Set(json!(2)), "a: &x [0644]\nb: [0644, 2]\n");
     check("a: &x {k: 1}\nb:\n  k: 2\n  <<: *x\n", "/b", MergeFirst, "a: &x {k: 1}\nb:\n  <<: *x\n  k: 2\n");
 }
 
@@ -201,9 +201,29 @@ fn anchors_survive_and_aliases_never_dangle() {
 }
 
 #[test]
+fn a_value_that_is_written_out_keeps_its_tags_comments_and_spellings() {
+    let base = "base: &b\n  db:\n    # why\n    pw: !Ref foo # c\n    y: [1,  2]\n    port: 1\nuse:\n  <<: *b\n";
+    check(
+        base,
+        "/use/db/port",
+        Set(json!(2)),
+        &format!("{base}  db:\n    # why\n    pw: !Ref foo # c\n    y: [1,  2]\n    port: 2\n"),
+    );
+    check("a: &x\n- !ref [s, t]\nb: *x\n", "/b/-", Set(json!(1)), "a: &x\n- !ref [s, t]\nb:\n- !ref [s, t]\n- 1\n");
+    check(
+        "m:\n  a: &x !set\n    # why\n    k: 1 # c\n  z: 1\nb: *x\n",
+        "/m/a",
+        Remove,
+        "m:\n  z: 1\nb: !set\n  # why\n  k: 1 # c\n",
+    );
+    check("a: &x {y: 1, k: 2}\nb:\n  <<: *x\n", "/b/k", Remove, "a: &x {y: 1, k: 2}\nb:\n  y: 1\n");
+    check("on:\n  push: 1\n", "/on/pull", Set(json!(2)), "on:\n  push: 1\n  pull: 2\n");
+}
+
+#[test]
 fn what_cannot_be_done_is_refused() {
     assert_eq!(attempt("a: 1\nb: 2\n", "/a", Rename("b")), Err(Refusal::KeyTaken("b".into())));
-    assert_eq!(attempt("a: 1\n", "/a/b", Set(json!(1))), Err(Refusal::NoSuchPlace));
+    assert_eq!(attempt("a: 1\n", "/a/b", Set(json!(1))), Err(Refusal::NotACollection(Path::of_keys(&["a"]))));
     assert_eq!(attempt("a: [1]\n", "/a/5", Set(json!(1))), Err(Refusal::NoSuchPlace));
     assert_eq!(attempt("a: [1\n", "/a", Set(json!(1))), Err(Refusal::Broken));
     assert_eq!(attempt("a: {{ .x }}\n", "/a", Set(json!(1))), Err(Refusal::Template));

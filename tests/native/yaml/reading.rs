@@ -91,6 +91,7 @@ fn syntax_errors_name_the_cause_and_the_place() {
         ("q: {a: 1\n", "`{`", 1, 4),
         ("a: b: c\n", "colon", 1, 5),
         ("a: 1\nb\nc: 2\n", "colon", 2, 1),
+        ("a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> main\n", "merge conflict", 2, 1),
         ("a: *gone\n", "anchor", 1, 4),
         ("a: @x\n", "`@`", 1, 4),
         ("a: \"c:\\dir\"\n", "backslash", 1, 4),

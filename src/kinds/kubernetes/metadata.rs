@@ -1,0 +1,121 @@
+//! Names, labels, annotations and the selectors that match labels.
+
+use super::{At, Judge};
+use crate::finding::{Rule, rules};
+use crate::formats::names::{self, NameForm};
+
+rules! {
+    OBJECT_NAME = Error("object-name", "Give objects and namespaces names of the form that their kind takes.");
+    LABEL = Error("label", "Keep a label's key and value to 63 letters, digits, `-`, `_` or `.`; a key may start with a domain and `/`.");
+    ANNOTATION = Error("annotation", "Give annotations keys like those of labels, and keep them under 256 KiB together.");
+    OWNERSHIP = Error("ownership", "Give each owner reference and finalizer in full, and at most one controller.");
+    SELECTOR = Error("selector", "Give `In` and `NotIn` values, and `Exists` and `DoesNotExist` none.");
+}
+
+const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+pub fn metadata(judge: &mut Judge, metadata: &At, form: &NameForm) {
+    judge.name(&OBJECT_NAME, &metadata.get("name"), form);
+    let prefix = metadata.get("generateName");
+    judge.when(
+        prefix.text().is_some_and(|prefix| !(form.test)(&format!("{}a", prefix.strip_suffix('-').unwrap_or(prefix)))),
+        &OBJECT_NAME,
+        &prefix,
+        format_args!("This is not the start of {}.", form.noun),
+    );
+    judge.when(
+        metadata.get("name").is_set() && metadata.get("name").is_zero() && prefix.is_zero(),
+        &OBJECT_NAME,
+        &metadata.get("name"),
+        "`name` must not be empty.",
+    );
+    judge.name(&OBJECT_NAME, &metadata.get("namespace"), &names::LABEL);
+    labels_and_annotations(judge, metadata);
+    for finalizer in metadata.each("finalizers") {
+        judge.name(&OWNERSHIP, &finalizer, &names::QUALIFIED);
+    }
+    for owner in metadata.each("ownerReferences") {
+        ["apiVersion", "kind", "name", "uid"].into_iter().for_each(|key| judge.require(&OWNERSHIP, &owner.get(key)));
+    }
+    for second in metadata.each("ownerReferences").map(|owner| owner.get("controller")).filter(At::is_true).skip(1) {
+        judge.add(OWNERSHIP.on(&second, "Only one owner can be the controller."));
+    }
+}
+
+pub fn labels_and_annotations(judge: &mut Judge, metadata: &At) {
+    labels(judge, &metadata.get("labels"));
+    let annotations = metadata.get("annotations");
+    let mut size = 0;
+    for (key, value) in annotations.members() {
+        size += key.len() + value.shown().len();
+        if !names::is_qualified(&key.to_lowercase()) {
+            judge.key_name(&ANNOTATION, &key, &value, &names::QUALIFIED);
+        }
+    }
+    judge.when(size > MAX_ANNOTATION_BYTES, &ANNOTATION, &annotations, "The annotations are larger than 256 KiB.");
+}
+
+pub fn labels(judge: &mut Judge, labels: &At) {
+    for (key, value) in labels.members() {
+        judge.key_name(&LABEL, &key, &value, &names::QUALIFIED);
+        judge.name(&LABEL, &value, &names::LABEL_VALUE);
+    }
+}
+
+pub fn selector(judge: &mut Judge, selector: &At) {
+    labels(judge, &selector.get("matchLabels"));
+    for condition in selector.each("matchExpressions") {
+        requirement(judge, &SELECTOR, &condition, &["In", "NotIn", "Exists", "DoesNotExist"]);
+    }
+}
+
+/// One `key`, `operator` and `values`.
+pub fn requirement(judge: &mut Judge, rule: &Rule, condition: &At, operators: &[&str]) {
+    let (operator, values) = (condition.get("operator"), condition.get("values"));
+    judge.required_name(&LABEL, &condition.get("key"), &names::QUALIFIED);
+    judge.require(rule, &operator);
+    judge.among(rule, &operator, operators);
+    match operator.text() {
+        Some(name @ ("In" | "NotIn")) => {
+            judge.when(values.count() == 0, rule, &values, format_args!("`{name}` needs at least one value."))
+        }
+        Some(name @ ("Exists" | "DoesNotExist")) if values.count() > 0 => {
+            let finding = rule.on(&values, format!("`{name}` takes no values."));
+            judge.add(finding.fix("Empty the list", [crate::yaml::Edit::set(&values.path(), serde_json::json!([]))]));
+        }
+        Some(name @ ("Gt" | "Lt")) => {
+            judge.when(values.count() != 1, rule, &values, format_args!("`{name}` needs exactly one value."))
+        }
+        _ => {}
+    }
+    values.items().for_each(|value| judge.name(&LABEL, &value, &names::LABEL_VALUE));
+}
+
+/// The first label or condition of the selector that these labels do not meet.
+pub fn unmet<'a>(selector: &At<'a>, labels: &At<'a>) -> Option<At<'a>> {
+    let wrong_label = lacking_label(&selector.get("matchLabels"), labels);
+    wrong_label.or_else(|| {
+        selector.each("matchExpressions").find(|condition| {
+            let label = labels.key(condition.get("key").shown());
+            let is_listed = label.is_set() && condition.each("values").any(|value| value.shown() == label.shown());
+            match condition.get("operator").text() {
+                Some("In") => !is_listed,
+                Some("NotIn") => is_listed,
+                Some("Exists") => !label.is_set(),
+                Some("DoesNotExist") => label.is_set(),
+                _ => false,
+            }
+        })
+    })
+}
+
+/// The first of the `wanted` labels that `labels` lacks.
+pub fn lacking_label<'a>(wanted: &At<'a>, labels: &At<'a>) -> Option<At<'a>> {
+    let has = |key: &str, value: &At| {
+        labels
+            .node()
+            .and_then(|labels| labels.get(key))
+            .is_some_and(|label| label.is_null() && value.is_zero() || label.text() == Some(value.shown()))
+    };
+    wanted.members().find(|(key, value)| !has(key, value)).map(|(_, value)| value)
+}

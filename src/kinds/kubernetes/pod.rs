@@ -1,0 +1,106 @@
+//! What concerns a pod as a whole.
+
+use super::container::{CONTAINER_NAME, PORT, Setting, container, unique_host_ports};
+use super::{At, Judge, affinity, metadata, security, volume};
+use crate::finding::rules;
+use crate::formats::names;
+
+rules! {
+    POD = Error("pod", "Give a pod at least one container, names of the right form, and host settings that agree.");
+    POD_DNS = Error("pod-dns", "Give at most 3 name servers by address, at least one for `dnsPolicy: None`, and host names in DNS form.");
+}
+
+/// `claims` are volumes that its owner adds. An operator completes a partial one.
+pub fn template<'a>(judge: &mut Judge, template: &At<'a>, claims: &[&'a str], is_partial: bool) {
+    metadata::labels_and_annotations(judge, &template.get("metadata"));
+    judge.forbid(&POD, &template.get("spec/ephemeralContainers"), "in a template");
+    spec(judge, &template.get("spec"), claims, is_partial, false);
+}
+
+pub fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial: bool, is_bare_pod: bool) {
+    if !is_partial {
+        judge.require(&POD, &pod.get("containers"));
+    }
+    let volumes: Vec<_> =
+        pod.each("volumes").filter_map(|volume| volume.get("name").text()).chain(claims.iter().copied()).collect();
+    volume::volumes(judge, pod, claims);
+    for (key, is_init) in [("initContainers", true), ("containers", false)] {
+        let setting = Setting { is_partial, is_init, is_bare_pod, pod: pod.clone(), volumes: Some(&volumes) };
+        pod.each(key).for_each(|item| container(judge, &item, &setting));
+    }
+    let all = || pod.each("containers").chain(pod.each("initContainers"));
+    judge.unique_texts(&CONTAINER_NAME, "container name", all().map(|container| container.get("name")));
+    unique_host_ports(judge, pod.each("containers"));
+
+    for key in ["serviceAccountName", "nodeName", "priorityClassName", "runtimeClassName"] {
+        judge.name(&POD, &pod.get(key), &names::SUBDOMAIN);
+    }
+    if pod.get("serviceAccountName").is_zero() {
+        judge.name(&POD, &pod.get("serviceAccount"), &names::SUBDOMAIN);
+    }
+    judge.range(&POD, &pod.get("activeDeadlineSeconds"), 1..=i32::MAX.into());
+    judge.among(&POD, &pod.get("os/name"), &["linux", "windows"]);
+    for gate in pod
+        .each("readinessGates")
+        .map(|gate| gate.get("conditionType"))
+        .chain(pod.each("schedulingGates").map(|gate| gate.get("name")))
+    {
+        judge.required_name(&POD, &gate, &names::QUALIFIED);
+    }
+    for claim in pod.each("resourceClaims") {
+        judge.required_name(&POD, &claim.get("name"), &names::LABEL);
+        judge.exactly_one(&POD, &claim, &["resourceClaimName", "resourceClaimTemplateName"]);
+    }
+    let resource_claims: Vec<_> = pod.each("resourceClaims").filter_map(|claim| claim.get("name").text()).collect();
+    all()
+        .flat_map(|container| container.each("resources/claims"))
+        .for_each(|claim| judge.refers(&POD, &claim.get("name"), "resource claim", &resource_claims));
+    super::resources::resources(judge, &pod.get("resources"));
+    hosts(judge, pod);
+    dns(judge, pod);
+    security::pod(judge, &pod.get("securityContext"));
+    affinity::scheduling(judge, pod);
+}
+
+fn hosts(judge: &mut Judge, pod: &At) {
+    if pod.get("hostNetwork").is_true() {
+        for port in pod.each("containers").flat_map(|container| container.each("ports")) {
+            let host = port.get("hostPort");
+            judge.when(
+                !host.is_zero() && host.int() != port.get("containerPort").int(),
+                &PORT,
+                &host,
+                "With `hostNetwork`, `hostPort` must equal `containerPort`.",
+            );
+        }
+    }
+    if pod.get("hostUsers").flag() == Some(false) {
+        ["hostNetwork", "hostPID", "hostIPC"]
+            .into_iter()
+            .for_each(|key| judge.forbid(&POD, &pod.get(key), "with `hostUsers: false`"));
+    }
+    if pod.get("hostPID").is_true() {
+        judge.forbid(&POD, &pod.get("shareProcessNamespace"), "with `hostPID`");
+    }
+}
+
+fn dns(judge: &mut Judge, pod: &At) {
+    ["hostname", "subdomain"].into_iter().for_each(|key| judge.name(&POD_DNS, &pod.get(key), &names::LABEL));
+    let servers = pod.get("dnsConfig/nameservers");
+    if pod.get("dnsPolicy").is("None") {
+        judge.require(&POD_DNS, &servers);
+    }
+    judge.when(servers.count() > 3, &POD_DNS, &servers, "A pod takes at most 3 name servers.");
+    servers.items().for_each(|server| judge.required_name(&POD_DNS, &server, &names::ADDRESS));
+    for search in pod.each("dnsConfig/searches") {
+        let is_valid = search.text().is_some_and(|text| {
+            text == "." || names::is_subdomain(&text.strip_suffix('.').unwrap_or(text).replace('_', "a"))
+        });
+        judge.when(!is_valid, &POD_DNS, &search, "This is not a search domain.");
+    }
+    pod.each("dnsConfig/options").for_each(|option| judge.require(&POD_DNS, &option.get("name")));
+    for alias in pod.each("hostAliases") {
+        judge.required_name(&POD_DNS, &alias.get("ip"), &names::ADDRESS);
+        alias.each("hostnames").for_each(|name| judge.required_name(&POD_DNS, &name, &names::SUBDOMAIN));
+    }
+}
