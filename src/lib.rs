@@ -3,6 +3,7 @@
 //! docs/architecture.md maps the modules. Only `browser` and `ui` know the DOM, and nothing else
 //! does any I/O.
 
+pub mod cel;
 pub mod check;
 pub mod finding;
 pub mod form;

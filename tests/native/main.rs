@@ -2,6 +2,7 @@
 //!
 //! Tests marked `ignore` read the public data in `../shared`; `make test` runs them where it exists.
 
+mod cel;
 mod checks;
 mod cli;
 mod consumers;
@@ -9,6 +10,8 @@ mod definitions;
 mod form;
 mod kinds;
 mod rules;
+mod schemas;
+mod server;
 mod session;
 mod starters;
 mod support;

@@ -1,0 +1,1 @@
+//! A CRD's CEL rules.

@@ -1,0 +1,1 @@
+//! Schemas of every origin: built in, CRDs, DataSchemas and JSON Schemas.

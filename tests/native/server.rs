@@ -1,0 +1,1 @@
+//! Formwork's verdicts against a real API server's.
