@@ -42,6 +42,12 @@ pub fn metadata(judge: &mut Judge, metadata: &At, form: &NameForm) {
     }
 }
 
+pub fn named(judge: &mut Judge, metadata: &At) {
+    if metadata.get("generateName").is_zero() {
+        judge.require(&OBJECT_NAME, &metadata.get("name"));
+    }
+}
+
 pub fn labels_and_annotations(judge: &mut Judge, metadata: &At) {
     labels(judge, &metadata.get("labels"));
     let annotations = metadata.get("annotations");

@@ -7,6 +7,7 @@ mod ingress;
 mod metadata;
 mod pod;
 mod probe;
+mod references;
 mod resources;
 mod security;
 mod service;
@@ -17,6 +18,7 @@ mod workload;
 pub use self::container::{Setting, container};
 pub use self::metadata::{labels, metadata};
 pub use self::pod::template;
+pub use self::references::references;
 pub use self::resources::resources;
 pub use self::service::service_spec;
 pub use self::storage::claim_spec;
@@ -55,6 +57,12 @@ pub fn object(judge: &mut Judge, root: &At, old: Option<&At>) {
     if let Some(old) = old {
         workload::changes(judge, kind, root, old);
     }
+}
+
+/// What the server asks of every custom resource.
+pub fn custom(judge: &mut Judge, root: &At) {
+    metadata::named(judge, &root.get("metadata"));
+    metadata(judge, &root.get("metadata"), &names::SUBDOMAIN);
 }
 
 fn name_form(kind: &str) -> &'static NameForm {
