@@ -1,1 +1,64 @@
 //! A CRD's `x-kubernetes-validations`, run as the API server runs them.
+//!
+//! The interpreter is our own because the `cel` crate counts only iterations, so that a rule can
+//! still fill the memory, and has timestamps only together with the whole time zone database.
+
+mod eval;
+mod lex;
+mod library;
+mod meter;
+mod operators;
+mod parse;
+mod reads;
+mod syntax;
+mod typed;
+mod validation;
+mod value;
+mod walk;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use self::library::Patterns;
+use self::syntax::Program;
+use crate::finding::{Finding, rules};
+
+rules! {
+    FAILED = Error("cel", "The value passes the CRD's `x-kubernetes-validations`.");
+    TRANSITION = Warning("cel-transition", "The change since the file was opened is one that the CRD's rules allow.");
+    NOT_RUN = Note("cel-not-run", "A rule of the CRD cannot be run here, so only the cluster will judge it.");
+}
+
+/// Keeps rules from one check to the next. Each is compiled when a document first reaches it.
+#[derive(Default)]
+pub struct Programs {
+    compiled: Compiled,
+    patterns: Patterns,
+}
+
+impl Programs {
+    /// `value` has its nulls pruned and its defaults applied, as has `old`, the object that it replaces.
+    pub fn check(&mut self, schema: &Json, value: &Json, old: Option<&Json>) -> Vec<Finding> {
+        walk::document(self, schema, value, old)
+    }
+}
+
+#[derive(Default)]
+struct Compiled(HashMap<String, Result<Arc<Program>, String>>);
+
+impl Compiled {
+    /// Editing a CRD leaves a rule behind with each key press.
+    const MOST: usize = 4096;
+
+    fn get(&mut self, source: &str) -> Result<Arc<Program>, String> {
+        if let Some(known) = self.0.get(source) {
+            return known.clone();
+        }
+        if self.0.len() >= Self::MOST {
+            self.0.clear();
+        }
+        self.0.entry(source.into()).or_insert(parse::program(source).map(Into::into)).clone()
+    }
+}

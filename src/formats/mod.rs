@@ -1,6 +1,7 @@
 //! The small languages inside strings, for the form's widgets and the checks alike.
 
 pub mod cron;
+pub mod go_regex;
 pub mod names;
 pub mod quantity;
 
