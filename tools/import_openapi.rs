@@ -6,59 +6,92 @@ use std::error::Error;
 
 use serde_json::{Map, Value, json};
 
-/// What the built-in kinds refer to. All that these refer to comes along.
-const ROOTS: &[&str] =
-    &["ObjectMeta", "PodTemplateSpec", "PersistentVolumeClaimSpec", "ServiceSpec", "PodDisruptionBudgetSpec"];
 const KEPT: &[&str] = &["type", "format", "enum", "required", "x-kubernetes-list-type", "x-kubernetes-list-map-keys"];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut published = Map::new();
+    let (mut published, mut creatable) = (Map::new(), Vec::new());
     for file in std::env::args().skip(1) {
         let document: Value = serde_json::from_slice(&std::fs::read(&file)?)?;
         let schemas =
             document["components"]["schemas"].as_object().ok_or(format!("{file} is not an OpenAPI v3 document"))?;
-        published.extend(schemas.iter().map(|(name, schema)| (short_name(name).to_owned(), schema.clone())));
+        published.extend(schemas.clone());
+        let collections =
+            document["paths"].as_object().into_iter().flatten().filter(|(path, _)| !path.contains("{name}"));
+        creatable.extend(collections.filter_map(|(_, methods)| methods.get("post").cloned()));
     }
-    let mut wanted: Vec<_> = ROOTS.iter().map(|&name| name.to_owned()).collect();
+    let mut import = Import { published: &published, wanted: Vec::new() };
+    let mut kinds = BTreeMap::new();
+    for create in &creatable {
+        let part = |key: &str| create["x-kubernetes-group-version-kind"][key].as_str().unwrap_or_default();
+        let id = format!("{}/{}/{}", part("group"), part("version"), part("kind"));
+        let body =
+            create["requestBody"]["content"]["*/*"]["schema"]["$ref"].as_str().ok_or(format!("{id} has no body"))?;
+        kinds.insert(id.trim_start_matches('/').to_owned(), json!(import.want(body)));
+    }
     let mut definitions = BTreeMap::new();
-    while let Some(name) = wanted.pop() {
-        let schema = published.get(&name).ok_or(format!("none of the given files defines {name}"))?;
-        definitions.entry(name).or_insert_with(|| structure(schema, &mut wanted));
+    while let Some(full) = import.wanted.pop() {
+        let schema = published.get(full).ok_or(format!("none of the given files defines {full}"))?;
+        definitions.entry(import.name(full)).or_insert_with(|| {
+            let mut definition = import.structure(schema);
+            definition["x-source"] = full.into();
+            definition
+        });
     }
-    // A line for each definition keeps the file small and an upgrade's diff readable.
-    let lines: Vec<_> = definitions.iter().map(|(name, schema)| format!("{}:{schema}", json!(name))).collect();
-    println!("{{\"$defs\":{{\n{}\n}}}}", lines.join(",\n"));
+    println!("{{\"kinds\":{},\n\"$defs\":{}}}", lines(&kinds), lines(&definitions));
     Ok(())
 }
 
-fn short_name(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
+/// A line for each member keeps the file small and an upgrade's diff readable.
+fn lines(members: &BTreeMap<String, Value>) -> String {
+    let lines: Vec<_> = members.iter().map(|(name, value)| format!("{}:{value}", json!(name))).collect();
+    format!("{{\n{}\n}}", lines.join(",\n"))
 }
 
-fn structure(schema: &Value, wanted: &mut Vec<String>) -> Value {
-    if let Some(reference) = schema["$ref"].as_str().or(schema["allOf"][0]["$ref"].as_str()) {
-        wanted.push(short_name(reference).into());
-        return json!({ "$ref": format!("#/$defs/{}", short_name(reference)) });
+struct Import<'a> {
+    published: &'a Map<String, Value>,
+    wanted: Vec<&'a str>,
+}
+
+impl<'a> Import<'a> {
+    /// The type's own name. Where two share it, the one outside the core group also gets its group and version.
+    fn name(&self, full: &str) -> String {
+        let last = |name: &str, count: usize| {
+            let parts: Vec<_> = name.split('.').collect();
+            parts[parts.len().saturating_sub(count)..].join(".")
+        };
+        let own = last(full, 1);
+        let is_shared = self.published.keys().any(|other| other != full && other.rsplit('.').next() == Some(&own));
+        if is_shared && !full.contains(".core.v1.") { last(full, 3) } else { own }
     }
-    let mut kept: Map<_, _> = KEPT.iter().filter_map(|&key| Some((key.into(), schema.get(key)?.clone()))).collect();
-    if let Some(branches) = schema["oneOf"].as_array() {
-        kept.insert("type".into(), branches.iter().map(|branch| branch["type"].clone()).collect());
+
+    fn want(&mut self, reference: &'a str) -> String {
+        let full = reference.trim_start_matches("#/components/schemas/");
+        self.wanted.push(full);
+        self.name(full)
     }
-    // Go's zero values are published as defaults, though they only mean "not set".
-    if let Some(default) =
-        schema.get("default").filter(|&default| ![json!(""), json!(0), json!({}), json!(false)].contains(default))
-    {
-        kept.insert("default".into(), default.clone());
+
+    fn structure(&mut self, schema: &'a Value) -> Value {
+        if let Some(reference) = schema["$ref"].as_str().or(schema["allOf"][0]["$ref"].as_str()) {
+            return json!({ "$ref": format!("#/$defs/{}", self.want(reference)) });
+        }
+        let mut kept: Map<_, _> = KEPT.iter().filter_map(|&key| Some((key.into(), schema.get(key)?.clone()))).collect();
+        if let Some(branches) = schema["oneOf"].as_array() {
+            kept.insert("type".into(), branches.iter().map(|branch| branch["type"].clone()).collect());
+        }
+        // Go's zero values are published as defaults, though they only mean "not set".
+        if let Some(default) =
+            schema.get("default").filter(|&default| ![json!(""), json!(0), json!({}), json!(false)].contains(default))
+        {
+            kept.insert("default".into(), default.clone());
+        }
+        for key in ["items", "additionalProperties"] {
+            kept.extend(schema.get(key).map(|inner| (key.into(), self.structure(inner))));
+        }
+        if let Some(properties) = schema["properties"].as_object() {
+            let properties = properties.iter().map(|(key, inner)| (key, self.structure(inner))).collect();
+            kept.insert("properties".into(), properties);
+            kept.insert("additionalProperties".into(), false.into());
+        }
+        kept.into()
     }
-    for key in ["items", "additionalProperties"] {
-        kept.extend(schema.get(key).map(|inner| (key.into(), structure(inner, wanted))));
-    }
-    if let Some(properties) = schema["properties"].as_object() {
-        kept.insert(
-            "properties".into(),
-            properties.iter().map(|(key, inner)| (key, structure(inner, wanted))).collect(),
-        );
-        kept.insert("additionalProperties".into(), false.into());
-    }
-    kept.into()
 }

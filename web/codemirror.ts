@@ -1,10 +1,12 @@
 // CodeMirror as a view of text that Rust owns. It has no history of its own.
 
-import { Annotation, EditorState, type Text } from "@codemirror/state";
+import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import { assist } from "./assist.ts";
 import { features } from "./features.ts";
 import { markLine, markedLine, problemLines } from "./marks.ts";
+import { offsetOf, positionOf } from "./positions.ts";
 import type { Change, Command, Editor, EditorEvent, Listener, Position, Problem } from "./protocol.ts";
 
 /** A pause this long ends a step in the undo history. */
@@ -12,18 +14,8 @@ const PAUSE_MS = 700;
 
 const fromRust = Annotation.define<true>();
 
-function offsetOf(doc: Text, { line, utf16 }: Position): number {
-  const { from, to } = doc.line(Math.min(line + 1, doc.lines));
-  return Math.min(from + utf16, to);
-}
-
-function positionOf(doc: Text, offset: number): Position {
-  const { number, from } = doc.lineAt(offset);
-  return { line: number - 1, utf16: offset - from };
-}
-
 export function mount(parent: HTMLElement, listener: Listener): Editor {
-  const tell = (event: EditorEvent) => listener(JSON.stringify(event));
+  const tell = (event: EditorEvent): unknown => JSON.parse(listener(JSON.stringify(event)));
   let lastKey = -Infinity;
 
   function report({ transactions, changes, startState, state, docChanged, selectionSet }: ViewUpdate): void {
@@ -43,7 +35,7 @@ export function mount(parent: HTMLElement, listener: Listener): Editor {
     if (docChanged || selectionSet) tell({ event: "caret", at: positionOf(state.doc, state.selection.main.head) });
   }
 
-  const extensions = [features, markedLine, problemLines, EditorView.updateListener.of(report)];
+  const extensions = [features, assist(tell), markedLine, problemLines, EditorView.updateListener.of(report)];
   const view = new EditorView({ parent, extensions });
   const offset = (position: Position) => offsetOf(view.state.doc, position);
   const annotations = fromRust.of(true);
@@ -54,7 +46,7 @@ export function mount(parent: HTMLElement, listener: Listener): Editor {
       to: offset(range.end),
       severity: severity === "note" ? "info" : severity,
       message,
-      actions: fix === null ? [] : [{ name: fix, apply: () => tell({ event: "fix", problem }) }],
+      actions: fix === null ? [] : [{ name: fix, apply: () => void tell({ event: "fix", problem }) }],
     };
   }
 

@@ -32,10 +32,23 @@ export type Command =
 
 export type EditorEvent =
   | { event: "typed"; changes: Change[]; continues: boolean }
-  | { event: "caret"; at: Position }
+  | { event: "caret" | "complete" | "hover"; at: Position }
   | { event: "fix"; problem: number };
 
-export type Listener = (event: string) => void;
+export interface Completions {
+  range: Range;
+  items: { label: string; text: string; detail: string; help: string }[];
+}
+
+export interface Help {
+  range: Range;
+  title: string;
+  text: string;
+}
+
+/** Most events are answered with null. */
+export type Listener = (event: string) => string;
+export type Ask = (event: EditorEvent) => unknown;
 
 export interface Editor {
   run(command: string): void;

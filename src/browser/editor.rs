@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use crate::finding::Severity;
+use crate::form::Completion;
 use crate::yaml::EditorPosition;
 
 #[wasm_bindgen(raw_module = "./editor.js")]
@@ -71,13 +72,30 @@ pub enum EditorEvent {
     Fix {
         problem: usize,
     },
+    Complete {
+        at: EditorPosition,
+    },
+    Hover {
+        at: EditorPosition,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Completions { range: Range<EditorPosition>, items: Vec<Completion> },
+    Help { range: Range<EditorPosition>, title: String, text: String },
 }
 
 impl Editor {
     /// None if CodeMirror could not be loaded.
-    pub async fn create(parent: &HtmlElement, listener: impl Fn(EditorEvent) + 'static) -> Option<Self> {
-        let listener = Closure::<dyn Fn(String)>::new(move |event: String| {
-            listener(serde_json::from_str(&event).expect("the facade sends known events"))
+    pub async fn create(
+        parent: &HtmlElement,
+        listener: impl Fn(EditorEvent) -> Option<Answer> + 'static,
+    ) -> Option<Self> {
+        let listener = Closure::<dyn Fn(String) -> String>::new(move |event: String| {
+            let answer = listener(serde_json::from_str(&event).expect("the facade sends known events"));
+            serde_json::to_string(&answer).expect("answers are plain data")
         });
         Some(JsFuture::from(create_editor(parent, listener.into_js_value())).await.ok()?.unchecked_into())
     }

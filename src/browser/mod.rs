@@ -5,5 +5,6 @@ pub mod clock;
 pub mod dom;
 pub mod editor;
 pub mod files;
+pub mod site;
 pub mod storage;
 pub mod worker;

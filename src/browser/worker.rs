@@ -7,7 +7,7 @@ use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 
 use crate::check::Checker;
 use crate::kinds::{Imported, import_terraform};
-use crate::schema::Kind;
+use crate::schema::{Kind, kubernetes};
 use crate::workspace::{Report, Request, Workspace};
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +54,7 @@ impl Drop for Worker {
 
 /// The worker's end.
 pub fn serve() {
+    kubernetes::use_embedded();
     let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
     let reply = move |reply: Reply| _ = scope().post_message(&encoded(&reply));
     let (mut workspace, mut checker) = (Workspace::default(), Checker::default());

@@ -170,7 +170,13 @@ fn bad_format(site: &Site, format: &str) -> Finding {
             return RANGE
                 .at(site.path.clone(), format!("{} is too large: it must fit in {} bits.", site.name(), &format[3..]));
         }
-        (_, "date-time") => ("a date and time", "2027-01-31T09:00:00Z"),
+        (_, "byte") => {
+            let finding = FORMAT.at(site.path.clone(), site.is_not("base64"));
+            let is_secret = site.form.document.str_at(&["kind"]) == Some("Secret");
+            return if is_secret { finding.hint("Encode it, or put it under `stringData`.") } else { finding };
+        }
+        (_, "duration") => ("a duration", "1h30m"),
+        (_, "date-time" | "datetime") => ("a date and time", "2027-01-31T09:00:00Z"),
         (_, "date") => ("a date", "2027-01-31"),
         (_, "time") => ("a time", "09:00:00Z"),
         (_, "email" | "idn-email") => ("an email address", "ops@example.com"),

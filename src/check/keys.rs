@@ -22,11 +22,13 @@ rules! {
 pub fn missing(site: &Site, key: &str) -> Option<Finding> {
     let shape = site.shape.child(&key.into(), None, &[]);
     let path = site.path.join(key);
-    let has_default = site.form.schema?.flavor == Flavor::Kubernetes && shape.get("default").is_some();
-    if has_default || site.form.knowledge.inherited(&path).is_some() {
+    let has_default = site.form.schema?.flavor.is_kubernetes() && shape.get("default").is_some();
+    let is_empty = site.form.document.get(&path).is_some();
+    // In an override file, a null takes the default away.
+    let is_removed = is_empty && site.form.schema?.flavor == Flavor::Plain;
+    if has_default || (site.form.knowledge.inherited(&path).is_some() && !is_removed) {
         return None;
     }
-    let is_empty = site.form.document.get(&path).is_some();
     let finding =
         REQUIRED.at(path, format!("`{key}` is {}.", if is_empty { "required, and has no value" } else { "required" }));
     Some(match (&shape.options()[..], shape.get("default")) {

@@ -6,21 +6,27 @@ mod ignore;
 mod keys;
 mod mistyped;
 mod pattern;
+mod stored;
 mod structure;
 mod text;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 use self::compile::Compiled;
+use crate::cel;
 use crate::finding::{Finding, Rule, Severity, rules};
 use crate::form::{Form, FormState};
-use crate::kinds;
-use crate::schema::{Choice, Reason, Schema};
+use crate::kinds::{self, Context, role};
+use crate::schema::{Choice, Flavor, Reason, Schema, Unserved};
 use crate::yaml::{Document, Edit, Path, Source};
 
 rules! {
     NO_SCHEMA = Note("no-schema", "The document matches no schema, so only its YAML is checked.");
+    UNKNOWN_KIND = Error("unknown-kind", "In a group whose kinds are known, the kind and its version exist.");
+    REMOVED_API = Error("removed-api", "The `apiVersion` is not one that Kubernetes has removed.");
     UNFINISHED = Warning("unfinished", "The check ends, and within its time limit.");
     BAD_SCHEMA = Warning("bad-schema", "The schema is one that can be used.");
 }
@@ -28,8 +34,11 @@ rules! {
 /// Every rule, by the heading under which docs/rules.md lists it.
 pub fn all_rules() -> Vec<(&'static str, Vec<&'static Rule>)> {
     let of = |lists: &[&'static [Rule]]| lists.iter().copied().flatten().collect();
-    let mut all =
-        vec![("YAML", of(&[text::RULES])), ("Schemas", of(&[RULES, explain::RULES, keys::RULES, mistyped::RULES]))];
+    let mut all = vec![
+        ("YAML", of(&[text::RULES])),
+        ("Schemas", of(&[RULES, explain::RULES, keys::RULES, mistyped::RULES, role::RULES])),
+        ("CEL", of(&[cel::RULES])),
+    ];
     all.extend(kinds::RULES.iter().map(|(heading, lists)| (*heading, of(lists))));
     all
 }
@@ -38,13 +47,14 @@ pub fn all_rules() -> Vec<(&'static str, Vec<&'static Rule>)> {
 pub struct Subject<'a> {
     pub choice: &'a Choice,
     pub state: &'a FormState,
-    pub context: kinds::Context<'a>,
+    pub context: Context<'a>,
 }
 
 /// Keeps compiled schemas from one check to the next.
 #[derive(Default)]
 pub struct Checker {
     compiled: Vec<(Arc<Schema>, Arc<Compiled>)>,
+    programs: cel::Programs,
 }
 
 impl Checker {
@@ -80,25 +90,65 @@ impl Checker {
         if let Some(error) = text::syntax(document) {
             return vec![error];
         }
-        let mut findings = Vec::new();
-        match &subject.choice.schema {
+        let mut findings = match &subject.choice.schema {
             // A file of nothing but comments is no instance of a schema that merely stands beside it.
-            _ if document.is_empty() && subject.choice.reason != Reason::Pick => {}
-            Some(schema) => {
-                let knowledge = kinds::knowledge(Some(schema), subject.context);
-                let form = Form { document, schema: Some(schema), knowledge: &*knowledge };
-                let compiled = self.compiled(schema);
-                findings.extend(compiled.validate(form, subject.state));
-                findings.extend(structure::check(form, subject.state, &compiled));
-                keys::drop_echoes(&mut findings);
-                kinds::excuse(schema, subject.context, &mut findings);
-                let of_kind = without_consequences(kinds::check(schema, subject.context), &findings);
-                findings.extend(of_kind);
-            }
-            None => findings.extend(unchecked(&subject.choice.reason)),
+            _ if document.is_empty() && subject.choice.reason != Reason::Pick => Vec::new(),
+            Some(schema) => self.against(schema, subject),
+            None if role::is_encrypted(document) => Vec::new(),
+            None => unmatched(&subject.choice.reason).into_iter().collect(),
+        };
+        role::excuse_encrypted(document, &mut findings);
+        if document.str_at(&["apiVersion"]).is_some() || !subject.context.role.is_whole() {
+            role::excuse_placeholders(document, &mut findings);
         }
         findings.extend(text::hazards(document));
         one_per_mistake(findings)
+    }
+
+    fn against(&mut self, schema: &Arc<Schema>, &Subject { state, context, .. }: &Subject) -> Vec<Finding> {
+        let knowledge = kinds::knowledge(Some(schema), context);
+        let form = Form { document: context.document, schema: Some(schema), knowledge: &*knowledge };
+        let compiled = self.compiled(schema);
+        let prepared = |document: &Document| {
+            let mut value = if document.is_empty() { json!({}) } else { document.to_json() };
+            context.role.complete(&mut value);
+            stored::prepare(schema, &mut value);
+            value
+        };
+        let value = prepared(context.document);
+        let mut findings = compiled.validate(form, state, &value);
+        findings.extend(structure::check(form, state, &compiled));
+        stored::overlook(form, state, schema.flavor, &mut findings);
+        keys::drop_echoes(&mut findings);
+        kinds::excuse(schema, context, &mut findings);
+        let mut of_rules = kinds::check(schema, context);
+        if compiled.has_cel && context.role.is_whole() {
+            of_rules.extend(self.cel(schema, context, value, context.baseline.map(prepared), &findings));
+        }
+        findings.extend(without_consequences(of_rules, &findings));
+        context.role.excuse(context.document, &mut findings);
+        findings
+    }
+
+    /// As on the server, rules run only once the value has the types and fields that they count on.
+    fn cel(
+        &mut self,
+        schema: &Schema,
+        context: Context,
+        mut value: Value,
+        old: Option<Value>,
+        found: &[Finding],
+    ) -> Vec<Finding> {
+        let blocking = [mistyped::TYPE.id, keys::REQUIRED.id, keys::UNKNOWN_FIELD.id, explain::ENUM.id];
+        if found.iter().any(|finding| blocking.contains(&&*finding.rule)) {
+            return Vec::new();
+        }
+        if let (Flavor::Custom { has_status: true }, Some(object)) = (schema.flavor, value.as_object_mut()) {
+            object.shift_remove("status");
+        }
+        let mut findings = self.programs.check(schema.json(), &value, old.as_ref());
+        findings.retain(|finding| !role::has_unknown_values(context.document, &finding.path));
+        findings
     }
 
     /// Compiles a schema ahead of its first use.
@@ -117,15 +167,31 @@ impl Checker {
     }
 }
 
-fn unchecked(reason: &Reason) -> Option<Finding> {
+fn unmatched(reason: &Reason) -> Option<Finding> {
     let note = |message: &str, hint: String| Some(NO_SCHEMA.at(Path::ROOT, message).hint(hint));
     match reason {
         Reason::IsSchema => None,
+        Reason::Unserved(Unserved { key, message, meant, is_removed }) => {
+            let finding = if *is_removed { REMOVED_API } else { UNKNOWN_KIND }.at(Path::of_keys(&[key]), message);
+            Some(match (meant, is_removed) {
+                (Some(meant), true) => {
+                    finding.hint(format!("Use `{meant}`. Some fields may differ there.")).fix_with(&**meant)
+                }
+                (Some(meant), false) => {
+                    Finding { message: format!("{message} Did you mean `{meant}`?"), ..finding }.fix_with(&**meant)
+                }
+                (None, true) => finding.hint("No kind replaces it."),
+                (None, false) => finding,
+            })
+        }
         Reason::NotOpen(name) => note(
             "Not checked: the schema that the comment names is not open.",
             format!("Open `{name}` beside this file. Nothing is ever fetched."),
         ),
-        _ => note("Not checked: no schema matches this document.", "Open its schema beside it, or pick a kind.".into()),
+        _ => note(
+            "Not checked: no schema matches this document.",
+            "Open its CRD or JSON Schema beside it, or pick a kind.".into(),
+        ),
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::compile::Compiled;
-use super::explain::{DUPLICATE_ITEM, UNCHECKED};
+use super::explain::{DUPLICATE_ITEM, Site, UNCHECKED};
 use super::keys;
 use crate::finding::{Finding, Severity};
 use crate::form::{Form, FormState};
@@ -13,7 +13,7 @@ use crate::schema::Shape;
 use crate::yaml::{Node, Path, Segment};
 
 pub fn check(form: Form, state: &FormState, compiled: &Compiled) -> Vec<Finding> {
-    let mut walk = Walk { state, compiled, path: Path::ROOT, findings: Vec::new() };
+    let mut walk = Walk { form, state, compiled, path: Path::ROOT, findings: Vec::new() };
     if let Some(root) = form.document.root() {
         walk.visit(root, &form.shape_at(&[], state));
     }
@@ -21,6 +21,7 @@ pub fn check(form: Form, state: &FormState, compiled: &Compiled) -> Vec<Finding>
 }
 
 struct Walk<'a> {
+    form: Form<'a>,
     state: &'a FormState,
     compiled: &'a Compiled,
     path: Path,
@@ -62,6 +63,10 @@ impl Walk<'_> {
         for member in node.members() {
             if tolerates && !shape.declares(&member.key) && shape.allows(&member.key) {
                 self.findings.extend(keys::tolerated(&self.path, shape, node, &member.key));
+            }
+            // The validator never sees a null, and the server minds its key all the same.
+            if member.entry.value().is_null() && !shape.allows(&member.key) {
+                self.findings.push(keys::unknown(&Site::new(self.form, self.state, self.path.clone()), &member.key));
             }
             self.enter(member.key.as_ref().into(), member.entry.value(), shape);
         }

@@ -1,5 +1,6 @@
 //! A schema and a document as fields and widgets, in plain data, and what the user can do to them.
 
+mod assist;
 mod build;
 mod command;
 mod field;
@@ -13,6 +14,7 @@ mod widget;
 
 use serde_json::Value;
 
+pub use assist::{Completion, complete};
 pub use command::{Command, Plan};
 pub use field::{Body, Branches, Choice, Field, Group, Input, Layout, Origin, RowId};
 pub use labels::{display, is_secret_name};

@@ -3,6 +3,7 @@
 pub mod cron;
 pub mod go_regex;
 pub mod names;
+pub mod openapi;
 pub mod quantity;
 
 use std::net::{IpAddr, Ipv4Addr};

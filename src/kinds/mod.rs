@@ -9,6 +9,7 @@ mod judge;
 mod kubernetes;
 mod network;
 mod overview;
+pub mod role;
 
 use std::sync::Arc;
 
@@ -16,9 +17,10 @@ use self::at::At;
 pub use self::container::{Imported, import_terraform, is_terraform};
 use self::judge::Judge;
 pub use self::overview::{Clock, Figure, Output, Overview, Picture, Target, Tile, Tone};
+pub use self::role::{Role, is_marked_partial};
 use crate::finding::{Finding, Rule};
 use crate::form::Knowledge;
-use crate::schema::{Kind, Schema};
+use crate::schema::{Flavor, Kind, Schema};
 use crate::yaml::Document;
 
 pub const RULES: &[(&str, &[&[Rule]])] = &[
@@ -39,25 +41,27 @@ pub struct Context<'a> {
     /// The documents of its file, and of all open files. It is among both.
     pub file: &'a [Arc<Document>],
     pub open: &'a [Arc<Document>],
+    pub role: &'a Role,
 }
 
 impl<'a> Context<'a> {
     pub fn among(document: &'a Document, open: &'a [Arc<Document>]) -> Self {
-        Self { document, baseline: None, file: &[], open }
+        Self { document, baseline: None, file: &[], open, role: &Role::Whole }
     }
 }
 
 pub fn knowledge<'a>(schema: Option<&Schema>, context: Context<'a>) -> Box<dyn Knowledge + 'a> {
-    match schema.and_then(|schema| schema.kind) {
-        Some(Kind::Environment) => Box::new(environment::Defaults(context.document)),
-        Some(Kind::Network) => Box::new(network::Supplied::new(context)),
+    match (schema.map(|schema| (schema.kind, schema.flavor)), context.role) {
+        (_, Role::Override(file, defaults)) => Box::new(role::ChartDefaults(file, defaults)),
+        (Some((Some(Kind::Environment), _)), _) => Box::new(environment::Defaults(context.document)),
+        (Some((_, Flavor::Deckhand)), _) => Box::new(network::Supplied::new(context)),
         _ => Box::new(()),
     }
 }
 
-/// Drops the schema's findings that do not hold for a document in this role.
+/// Drops the schema's findings that do not hold once other documents have had their say.
 pub fn excuse(schema: &Schema, context: Context, findings: &mut Vec<Finding>) {
-    if schema.kind == Some(Kind::Network) {
+    if schema.flavor == Flavor::Deckhand {
         network::excuse(context, findings);
     }
 }
@@ -71,6 +75,11 @@ pub fn check(schema: &Schema, context: Context) -> Vec<Finding> {
         Some(Kind::Network) => network::check(&mut judge, context),
         Some(Kind::Elasticsearch) => elasticsearch::check(&mut judge, &root, old.as_ref()),
         Some(Kind::Container) => kubernetes::container(&mut judge, &root, &kubernetes::Setting::default()),
+        None if schema.flavor == Flavor::BuiltIn => {
+            kubernetes::object(&mut judge, &root, old.as_ref());
+            kubernetes::references(&mut judge, context);
+        }
+        None if schema.flavor.is_kubernetes() => kubernetes::custom(&mut judge, &root),
         None => {}
     }
     judge.findings

@@ -1,10 +1,8 @@
 //! The five kinds that Formwork knows by heart, embedded from `schemas/`.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
-
-use super::{Flavor, Resource, Schema};
+use super::{Flavor, Resource, Schema, kubernetes};
 use crate::yaml::Document;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,25 +41,6 @@ macro_rules! definition {
             starters: &[$(Starter { title: $starter, text: include_str!(concat!("../../schemas/", $id, "/", $file, ".yaml")) }),+],
         }
     };
-}
-
-static KUBERNETES: LazyLock<Arc<Resource>> = LazyLock::new(|| {
-    let mut definitions = embedded(include_str!("../../schemas/kubernetes/definitions.json"));
-    overlay(&mut definitions, embedded(include_str!("../../schemas/kubernetes/hints.json")));
-    Resource::new("kubernetes/definitions.json", definitions)
-});
-
-fn embedded(json: &str) -> Value {
-    serde_json::from_str(json).expect("embedded schemas are JSON")
-}
-
-fn overlay(base: &mut Value, top: Value) {
-    match (base, top) {
-        (Value::Object(base), Value::Object(top)) => {
-            top.into_iter().for_each(|(key, value)| overlay(base.entry(key).or_insert(Value::Null), value))
-        }
-        (base, top) => *base = top,
-    }
 }
 
 impl Kind {
@@ -120,13 +99,20 @@ impl Kind {
         let load = || Schema {
             id: self.id().into(),
             title: self.title().into(),
-            flavor: if self == Self::Network { Flavor::Plain } else { Flavor::Kubernetes },
+            flavor: if self == Self::Network { Flavor::Deckhand } else { Flavor::Operator },
             kind: Some(self),
-            root: Resource::new(&format!("{}/schema.json", self.id()), embedded(self.definition().schema)),
-            library: if matches!(self, Self::Deploy | Self::Network) { Vec::new() } else { vec![KUBERNETES.clone()] },
+            root: Resource::new(
+                &format!("{}/schema.json", self.id()),
+                serde_json::from_str(self.definition().schema).expect("embedded schemas are JSON"),
+            ),
+            library: Vec::new(),
         };
         LOADED[self as usize].get_or_init(|| Arc::new(load())).clone()
     }
+
+    /// Those that have an `apiVersion` and a `kind`.
+    pub(super) const ENVELOPES: [&str; 2] =
+        ["clusterops.mmlt.nl/v1/Environment", "elasticsearch.k8s.elastic.co/v1/Elasticsearch"];
 
     /// By the keys that name a document's kind.
     pub(super) fn named_by(document: &Document) -> Option<Self> {
@@ -150,7 +136,9 @@ impl Kind {
         ["name", "image"]
             .iter()
             .try_for_each(|key| root.get(key).filter(|value| !value.is_collection() && !value.is_null()).map(|_| ()))?;
-        let keys = &KUBERNETES.json["$defs"]["Container"]["properties"];
+        // Until the definitions are there to ask, it may be one.
+        let Some(definitions) = kubernetes::definitions() else { return Some(Self::Container) };
+        let keys = &definitions.json["$defs"]["Container"]["properties"];
         let known = root.members().iter().filter(|member| keys.get(member.key.as_ref()).is_some()).count();
         (known * 2 > root.count()).then_some(Self::Container)
     }

@@ -3,8 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use serde_json::json;
+
+use super::custom::Custom;
 use super::fit::Distance;
-use super::{Flavor, Kind, Resource, Schema, Shape, Sub, is_schema};
+use super::import::is_data_schema;
+use super::unserved::{Unserved, unserved};
+use super::{Flavor, Kind, Resource, Schema, Shape, Sub, brings_schemas, envelope, is_schema, kubernetes};
 use crate::yaml::Document;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +24,9 @@ pub enum Reason {
     IsSchema,
     /// A comment names a schema that is not open.
     NotOpen(String),
+    Unserved(Unserved),
+    /// It needs Kubernetes' definitions, which the page has yet to fetch.
+    Pending,
     Unknown,
 }
 
@@ -28,77 +36,165 @@ pub struct Choice {
     pub reason: Reason,
 }
 
+impl Choice {
+    pub fn is_matched(&self) -> bool {
+        self.schema.is_some() || self.reason == Reason::Pending
+    }
+}
+
+/// A schema that the open files bring, for menus.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub id: String,
+    pub title: String,
+    /// A document that says no more than what it is.
+    pub empty: String,
+}
+
+impl Listing {
+    /// Of an id such as `apps/v1/Deployment`.
+    pub fn of_kind(id: &str) -> Self {
+        let (version, kind) = id.rsplit_once('/').unwrap_or_default();
+        let empty = Document::of(&json!({ "apiVersion": version, "kind": kind })).text().into();
+        Self { id: id.into(), title: format!("{kind} ({version})"), empty }
+    }
+}
+
+/// A document that brings schemas, which are kept for as long as it is unchanged.
+#[derive(Debug)]
+struct Origin {
+    file: String,
+    document: Arc<Document>,
+    plain: Option<Arc<Resource>>,
+    kinds: Vec<Custom>,
+}
+
 #[derive(Debug, Default)]
 pub struct Catalog {
-    /// With the documents that they came from, to notice changes without comparing schemas.
-    origins: Vec<(String, Arc<Document>)>,
-    imported: Vec<Arc<Schema>>,
+    origins: Vec<Origin>,
+    plain: Vec<Arc<Schema>>,
     /// Files that are schemas even if they do not look it.
     declared: Vec<String>,
 }
 
 impl Catalog {
-    /// Takes the schemas from these documents, each with its file's name. True if they have changed.
-    pub fn update<'a>(&mut self, documents: impl Iterator<Item = (&'a str, &'a Arc<Document>)>) -> bool {
-        let origins: Vec<_> = documents
-            .filter(|(name, document)| is_schema(document) || self.declared.iter().any(|declared| declared == name))
-            .map(|(name, document)| (name.to_owned(), document.clone()))
-            .collect();
-        let position = |(name, document): &(String, Arc<Document>)| {
-            self.origins.iter().position(|old| old.0 == *name && Arc::ptr_eq(&old.1, document))
-        };
-        if origins.iter().map(position).eq((0..self.origins.len()).map(Some)) {
-            return false;
+    /// Takes the schemas from these documents, each with its file's name.
+    pub fn update<'a>(&mut self, documents: impl Iterator<Item = (&'a str, &'a Arc<Document>)>) {
+        let mut before = std::mem::take(&mut self.origins);
+        for (file, document) in documents.filter(|(file, document)| {
+            self.declared.iter().any(|declared| declared == file) || brings_schemas(document)
+        }) {
+            let kept = before.iter().position(|old| Arc::ptr_eq(&old.document, document) && old.file == file);
+            self.origins.push(kept.map(|position| before.remove(position)).unwrap_or_else(|| {
+                let plain = is_schema(document) || (!brings_schemas(document) && envelope(document).is_none());
+                let plain = plain.then(|| Resource::new(file, document.to_json()));
+                Origin { file: file.into(), document: document.clone(), plain, kinds: Custom::all_in(document) }
+            }));
         }
-        let resource = |origin: &(String, Arc<Document>)| match position(origin) {
-            Some(old) => self.imported[old].root.clone(),
-            None => Resource::new(&origin.0, origin.1.to_json()),
-        };
-        let library: Vec<_> = origins.iter().map(resource).collect();
-        let schema = |root: &Arc<Resource>| Schema {
+        let library: Vec<_> = self.origins.iter().filter_map(|origin| origin.plain.as_ref()).collect();
+        if library.iter().map(|root| Arc::as_ptr(root)).eq(self.plain.iter().map(|schema| Arc::as_ptr(&schema.root))) {
+            return;
+        }
+        let schema = |root: &&Arc<Resource>| Schema {
             id: root.name.clone(),
             title: root.json["title"].as_str().unwrap_or(super::resolve::last_part(&root.name)).into(),
             flavor: Flavor::Plain,
             kind: None,
-            root: root.clone(),
-            library: library.iter().filter(|other| !Arc::ptr_eq(other, root)).cloned().collect(),
+            root: Arc::clone(root),
+            library: library.iter().copied().filter(|other| !Arc::ptr_eq(other, root)).cloned().collect(),
         };
-        self.imported = library.iter().map(schema).map(Arc::new).collect();
-        self.origins = origins;
-        true
+        self.plain = library.iter().map(schema).map(Arc::new).collect();
     }
 
     pub fn declare(&mut self, name: &str) {
         self.declared.push(name.into());
     }
 
-    pub fn imported(&self) -> &[Arc<Schema>] {
-        &self.imported
+    fn custom(&self) -> impl DoubleEndedIterator<Item = &Custom> {
+        self.origins.iter().flat_map(|origin| &origin.kinds)
     }
 
+    /// Those that no document names by its content.
+    pub fn plain(&self) -> &[Arc<Schema>] {
+        &self.plain
+    }
+
+    pub fn listings(&self) -> Vec<Listing> {
+        let plain = self.plain.iter().map(|schema| Listing {
+            id: schema.id.clone(),
+            title: schema.title.clone(),
+            empty: String::new(),
+        });
+        let custom = self.custom().map(|kind| match kind.is_deckhand {
+            true => {
+                let envelope = json!({ "schema": kind.id, "metadata": { "schema": "metadata/Document/v1" } });
+                Listing { id: kind.id.clone(), title: kind.id.clone(), empty: Document::of(&envelope).text().into() }
+            }
+            false => Listing::of_kind(&kind.id),
+        });
+        plain.chain(custom).collect()
+    }
+
+    /// By its id, or by a kind's name alone.
     pub fn find(&self, id: &str) -> Option<Arc<Schema>> {
-        let kind = Kind::ALL.into_iter().find(|kind| kind.id().eq_ignore_ascii_case(id));
-        kind.map(Kind::schema).or_else(|| self.imported.iter().rfind(|schema| schema.id == id).cloned())
+        let is_named = |other: &&str| other.rsplit('/').next().is_some_and(|kind| kind.eq_ignore_ascii_case(id));
+        (Kind::ALL.into_iter().find(|kind| kind.id().eq_ignore_ascii_case(id)).map(Kind::schema))
+            .or_else(|| self.plain.iter().rfind(|schema| schema.id == id).cloned())
+            .or_else(|| self.served(id))
+            .or_else(|| {
+                self.served(
+                    self.custom()
+                        .map(|kind| &*kind.id)
+                        .rfind(is_named)
+                        .or(kubernetes::ids().filter(is_named).last())?,
+                )
+            })
+    }
+
+    fn served(&self, id: &str) -> Option<Arc<Schema>> {
+        self.custom().rfind(|kind| kind.id == id).map(Custom::schema).or_else(|| kubernetes::find(id))
     }
 
     pub fn choose(&self, document: &Document, pick: Option<&str>) -> Choice {
+        let choice = self.choose_among_loaded(document, pick);
+        let needs_kubernetes = || match &choice.schema {
+            Some(schema) if schema.uses_kubernetes() || choice.reason != Reason::Guess => schema.uses_kubernetes(),
+            _ => has_api_version(document) || pick.is_some_and(|pick| pick.contains("v1/") || pick.contains("v2/")),
+        };
+        if kubernetes::is_pending() && needs_kubernetes() {
+            Choice { schema: None, reason: Reason::Pending }
+        } else {
+            choice
+        }
+    }
+
+    fn choose_among_loaded(&self, document: &Document, pick: Option<&str>) -> Choice {
         let found =
             |schema: Option<Arc<Schema>>, reason: Reason| schema.map(|schema| Choice { schema: Some(schema), reason });
         let named = document
             .header_comments()
             .find_map(|comment| comment.strip_prefix("yaml-language-server:")?.trim().strip_prefix("$schema="));
-        let by_comment = named.and_then(|name| self.imported.iter().rfind(|schema| schema.root.is_at(name)).cloned());
-        let unmatched = match named {
-            _ if is_schema(document) => Reason::IsSchema,
-            Some(name) => Reason::NotOpen(name.into()),
-            None => Reason::Unknown,
+        let by_comment = named.and_then(|name| {
+            let root = Resource::at(name, self.plain.iter().rev().map(|schema| &schema.root))?;
+            self.plain.iter().find(|schema| Arc::ptr_eq(&schema.root, root)).cloned()
+        });
+        let unmatched = || {
+            let custom = self.custom().map(|kind| &*kind.id).chain(Kind::ENVELOPES);
+            let names = document.str_at(&["apiVersion"]).zip(document.str_at(&["kind"]));
+            match (names.and_then(|(version, kind)| unserved(version, kind, custom)), named) {
+                _ if is_schema(document) || is_data_schema(document) => Reason::IsSchema,
+                (Some(mistake), _) => Reason::Unserved(mistake),
+                (_, Some(name)) => Reason::NotOpen(name.into()),
+                _ => Reason::Unknown,
+            }
         };
         found(by_comment, Reason::Comment)
             .or_else(|| found(self.find(pick?), Reason::Pick))
+            .or_else(|| found(self.served(&envelope(document)?), Reason::Envelope))
             .or_else(|| found(Kind::named_by(document).map(Kind::schema), Reason::Envelope))
             .or_else(|| found(Kind::shaped_like(document).map(Kind::schema), Reason::Guess))
-            .or_else(|| found(self.nearest(document).filter(|_| unmatched != Reason::IsSchema), Reason::Guess))
-            .unwrap_or(Choice { schema: None, reason: unmatched })
+            .or_else(|| found(self.nearest(document).filter(|_| !brings_schemas(document)), Reason::Guess))
+            .unwrap_or_else(|| Choice { schema: None, reason: unmatched() })
     }
 
     /// The plain schema that knows most of the document's keys. One that knows none is taken only
@@ -110,15 +206,14 @@ impl Catalog {
                     .meaning;
             (known, against)
         };
-        let ((Reverse(known), _), schema) = self
-            .imported
-            .iter()
-            .rev()
-            .map(|schema| (distance(schema), schema))
-            .min_by_key(|(distance, _)| *distance)?;
-        let has_envelope = document.str_at(&["apiVersion"]).and(document.str_at(&["kind"])).is_some();
-        let is_meant =
-            known > 0 || (self.imported.len() == 1 && !(has_envelope && schema.json().get("properties").is_some()));
+        let ((Reverse(known), _), schema) =
+            self.plain.iter().rev().map(|schema| (distance(schema), schema)).min_by_key(|(distance, _)| *distance)?;
+        let is_meant = known > 0
+            || (self.plain.len() == 1 && !(has_api_version(document) && schema.json().get("properties").is_some()));
         is_meant.then(|| schema.clone())
     }
+}
+
+fn has_api_version(document: &Document) -> bool {
+    document.str_at(&["apiVersion"]).and(document.str_at(&["kind"])).is_some()
 }

@@ -2,6 +2,19 @@
 
 use crate::yaml::Document;
 
+pub fn brings_schemas(document: &Document) -> bool {
+    is_crd(document) || is_data_schema(document) || is_schema(document)
+}
+
+pub(super) fn is_crd(document: &Document) -> bool {
+    document.str_at(&["kind"]) == Some("CustomResourceDefinition")
+}
+
+pub(super) fn is_data_schema(document: &Document) -> bool {
+    document.str_at(&["schema"]) == Some("deckhand/DataSchema/v1")
+}
+
+/// A plain JSON Schema.
 pub fn is_schema(document: &Document) -> bool {
     let Some(root) = document.root() else { return false };
     if let Some(dialect) = document.str_at(&["$schema"]) {

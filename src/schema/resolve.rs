@@ -42,10 +42,19 @@ impl Resource {
         Arc::new(Self { name: name.into(), json, names: OnceLock::new() })
     }
 
-    /// Whether a URI means this file. Open files have no address, so its last part decides.
-    pub fn is_at(&self, uri: &str) -> bool {
-        let wanted = percent_decode_str(last_part(uri)).decode_utf8_lossy();
-        last_part(&self.name) == wanted || id_of(&self.json).is_some_and(|id| last_part(id) == wanted)
+    /// The file that a URI means. Open files have no address, so the one whose `$id` or name ends
+    /// most like it is taken.
+    pub fn at<'a>(uri: &str, files: impl Iterator<Item = &'a Arc<Self>>) -> Option<&'a Arc<Self>> {
+        let wanted = percent_decode_str(uri).decode_utf8_lossy();
+        let shared = |name: &str| parts(name).zip(parts(&wanted)).take_while(|(own, other)| own == other).count();
+        let nearness = |file: &Self| {
+            let by_name = shared(&file.name);
+            // Of two that end alike, the one with less left over.
+            let rest = std::cmp::Reverse(parts(&file.name).count() - by_name);
+            (by_name.max(id_of(&file.json).map_or(0, shared)), rest)
+        };
+        let near = files.map(|file| (nearness(file), file)).filter(|((count, _), _)| *count > 0);
+        near.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, file)| file)
     }
 
     fn named(&self, name: &str) -> Option<&Value> {
@@ -58,8 +67,13 @@ impl Resource {
     }
 }
 
+/// The last first.
+fn parts(uri: &str) -> impl Iterator<Item = &str> {
+    uri.trim_end_matches('#').rsplit(['/', '\\'])
+}
+
 pub(super) fn last_part(uri: &str) -> &str {
-    uri.trim_end_matches('#').rsplit(['/', '\\']).next().unwrap_or(uri)
+    parts(uri).next().unwrap_or(uri)
 }
 
 fn id_of(schema: &Value) -> Option<&str> {
@@ -166,8 +180,10 @@ impl<'s> Sub<'s> {
     }
 
     fn file(self, uri: &str) -> Option<Self> {
-        let files = || [&self.schema.root].into_iter().chain(&self.schema.library);
-        if let Some(resource) = files().find(|resource| resource.is_at(uri)) {
+        let files = || self.schema.resources();
+        let folder =
+            self.resource.name.rsplit_once('/').filter(|_| !uri.contains(':')).map_or("", |(folder, _)| folder);
+        if let Some(resource) = Resource::at(&format!("{folder}/{}", uri.trim_start_matches("./")), files()) {
             return Some(Self::top(self.schema, resource));
         }
         files().find_map(|resource| {

@@ -182,6 +182,11 @@ impl<'s> Shape<'s> {
         self.parts.iter().any(|part| part.file_name().starts_with("kubernetes/"))
     }
 
+    /// The most specific schema, as it stands in its file.
+    pub(super) fn written(&self) -> Option<&'s Value> {
+        Some(self.parts.first()?.json)
+    }
+
     pub fn get(&self, keyword: &str) -> Option<&'s Value> {
         self.parts.iter().find_map(|part| part.json.get(keyword))
     }

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 
 use super::checking::Checked;
+use super::definitions::Loading;
 use super::form::{Landing, land};
 use super::popup::Popup;
 use super::toast::Toast;
@@ -55,6 +56,7 @@ pub struct App {
     pub checked: RwSignal<HashMap<FileId, Checked>>,
     /// Terraform files that wait for the worker, each with its name.
     pub imports: RwSignal<VecDeque<(String, String)>>,
+    pub definitions: RwSignal<Loading>,
     pub is_stored: RwSignal<bool>,
     pub pane: RwSignal<Pane>,
     pub popup: RwSignal<Option<Popup>>,
@@ -72,6 +74,7 @@ impl App {
             jump: RwSignal::default(),
             checked: RwSignal::default(),
             imports: RwSignal::default(),
+            definitions: RwSignal::default(),
             is_stored: RwSignal::new(true),
             pane: RwSignal::new(Pane::Form),
             popup: RwSignal::default(),
@@ -90,8 +93,12 @@ impl App {
     }
 
     pub fn read_form<T>(self, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
+        self.read_form_of(self.current.get()?, read)
+    }
+
+    pub fn read_form_of<T>(self, id: DocumentId, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
         self.changed.track();
-        self.workspace.write_value().with_form(self.current.get()?, read)
+        self.workspace.write_value().with_form(id, read)
     }
 
     pub fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
@@ -121,7 +128,7 @@ impl App {
     pub fn show_file(self, file: FileId) {
         let workspace = self.workspace.read_value();
         let count = workspace.file(file).map_or(0, |file| file.source.documents().len());
-        let known = (0..count).find(|&index| workspace.choice(DocumentId { file, index }).schema.is_some());
+        let known = (0..count).find(|&index| workspace.choice(DocumentId { file, index }).is_matched());
         self.show(DocumentId { file, index: known.unwrap_or(0) });
         self.pane.set(Pane::Form);
     }

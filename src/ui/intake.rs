@@ -7,23 +7,20 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DragEvent, Event};
 
 use super::app::App;
+use super::new_menu::Start;
 use crate::browser::{dom, files};
 use crate::finding::counted;
 use crate::kinds::{Imported, is_terraform};
-use crate::schema::is_schema;
+use crate::schema::brings_schemas;
 use crate::workspace::DocumentId;
 use crate::yaml::{Source, decode};
 
-/// A new file. `schema` is picked for it if its text does not say as much.
-pub fn create(app: App, stem: &str, text: String, schema: Option<&str>) {
+pub fn create(app: App, Start { stem, text, schema }: Start) {
     let file = app.change(|workspace| {
+        let is_blank = text.is_empty();
         let file = workspace.open(&workspace.free_name(&format!("{stem}.yaml")), text);
-        let id = DocumentId { file, index: 0 };
-        if schema.is_some()
-            && (workspace.choice(id).schema.as_ref().map(|found| found.id.as_str()) != schema
-                || workspace.file(file).is_some_and(|file| file.text().is_empty()))
-        {
-            workspace.pick(id, schema.map(Into::into));
+        if is_blank {
+            workspace.pick(DocumentId { file, index: 0 }, schema);
         }
         file
     });
@@ -41,7 +38,7 @@ pub fn open(app: App, picked: Vec<gloo::file::File>) {
             }
         }
         let first_document =
-            sources.iter().position(|(_, source)| !source.documents().all(|document| is_schema(document)));
+            sources.iter().position(|(_, source)| !source.documents().all(|document| brings_schemas(document)));
         let shown = app.current.get_untracked();
         let opened = app.change(|workspace| {
             // Opening a file again replaces it, unless that would lose edits.
@@ -133,7 +130,7 @@ fn paste(app: App, event: &ClipboardEvent) {
     match decode(text.into_bytes()) {
         _ if !pasted.is_empty() => open(app, pasted),
         Ok(text) if text.trim().is_empty() => {}
-        Ok(text) => create(app, "pasted", text, None),
+        Ok(text) => create(app, Start { stem: "pasted".into(), text, schema: None }),
         Err(reason) => app.warn(reason.to_string()),
     }
 }

@@ -2,9 +2,11 @@
 
 mod app;
 mod checking;
+mod definitions;
 mod drafts;
 mod form;
 mod intake;
+mod new_menu;
 mod output;
 mod pictures;
 mod popup;
@@ -31,6 +33,7 @@ fn page() -> impl IntoView {
     let app = App::new();
     drafts::keep(app);
     checking::start(app);
+    definitions::watch(app);
     shortcuts::listen(app);
     let has_file = Memo::new(move |_| app.current.read().is_some());
     view! {

@@ -11,7 +11,7 @@ use super::app::App;
 use super::prose::prose;
 use crate::browser::dom;
 
-const MAX_ITEMS: usize = 100;
+const MAX_ITEMS: usize = 120;
 const MARGIN: f64 = 8.0;
 
 #[derive(Clone)]
@@ -53,6 +53,16 @@ pub fn open(
     });
 }
 
+/// Those with all the query's words in their heading or label.
+pub fn matching(mut items: Vec<Item>, query: &str) -> Vec<Item> {
+    let query = query.to_lowercase();
+    items.retain(|item| {
+        let text = format!("{} {}", item.heading.as_deref().unwrap_or_default(), item.label).to_lowercase();
+        query.split_whitespace().all(|word| text.contains(word))
+    });
+    items
+}
+
 pub fn view(app: App) -> AnyView {
     (move || app.popup.get().map(|popup| panel(app, popup))).into_any()
 }
@@ -69,7 +79,15 @@ fn panel(app: App, popup: Popup) -> AnyView {
     let (items, is_searchable) = (popup.items.clone(), popup.search.is_some());
     let list = move || {
         let query = query.get();
-        let items = untrack(|| items(&query));
+        // More kinds are listed once they are loaded.
+        app.definitions.track();
+        let mut items = untrack(|| items(&query));
+        let mut last = None;
+        for item in &mut items {
+            if std::mem::replace(&mut last, item.heading.clone()) == item.heading {
+                item.heading = None;
+            }
+        }
         let note = match items.len() {
             0 => Some("Nothing matches.".to_owned()),
             count => {

@@ -8,8 +8,9 @@ use leptos::task::spawn_local;
 
 use super::app::App;
 use super::form::Landing;
-use crate::browser::editor::{Change, Editor, EditorCommand, EditorEvent, Problem};
+use crate::browser::editor::{Answer, Change, Editor, EditorCommand, EditorEvent, Problem};
 use crate::finding::Finding;
+use crate::form::complete;
 use crate::workspace::{DocumentId, FileId};
 use crate::yaml::{MAX_BYTES, Source, Splice, Unreadable};
 
@@ -28,7 +29,7 @@ pub fn view(app: App) -> AnyView {
     let holder = NodeRef::<Div>::new();
     holder.on_load(move |holder| {
         spawn_local(async move {
-            match Editor::create(&holder, move |event| _ = pane.receive(event)).await {
+            match Editor::create(&holder, move |event| pane.receive(event)).await {
                 None => app.warn("The YAML pane could not be loaded. Reload the page to try again."),
                 editor => pane.editor.set(editor),
             }
@@ -99,7 +100,7 @@ impl TextPane {
         Some(())
     }
 
-    fn receive(self, event: EditorEvent) -> Option<()> {
+    fn receive(self, event: EditorEvent) -> Option<Answer> {
         let app = self.app;
         let (file, source) = self.shown.get_value()?;
         match event {
@@ -126,7 +127,25 @@ impl TextPane {
                 }
             }
             EditorEvent::Fix { problem } => app.fix(app.findings()?.get(problem)?),
+            EditorEvent::Complete { at } => {
+                let offset = source.offset(at);
+                let id = DocumentId { file, index: source.document_at(offset) };
+                let (word, items) =
+                    complete(&source, offset, app.read(|workspace| workspace.choice(id)).schema.as_deref());
+                let range = source.editor_position(word.start)..source.editor_position(word.end);
+                return Some(Answer::Completions { range, items });
+            }
+            EditorEvent::Hover { at } => {
+                let offset = source.offset(at);
+                let (index, path) = source.place_at(offset);
+                let key =
+                    Some(source.locate(index, &path, true)).filter(|key| (key.start..=key.end).contains(&offset))?;
+                let (title, text) =
+                    app.read_form_of(DocumentId { file, index }, |form, state| form.explain(&path, state))??;
+                let range = source.editor_position(key.start)..source.editor_position(key.end);
+                return Some(Answer::Help { range, title, text: text.replace('`', "") });
+            }
         }
-        Some(())
+        None
     }
 }

@@ -3,11 +3,9 @@ use leptos::task::spawn_local;
 use web_sys::{Event, HtmlElement, HtmlInputElement};
 
 use super::app::App;
-use super::popup::{self, Item};
-use super::{intake, welcome};
+use super::{intake, new_menu};
 use crate::browser::{clipboard, dom, files};
 use crate::finding::counted;
-use crate::schema::Kind;
 use crate::workspace::File;
 
 pub fn view(app: App) -> AnyView {
@@ -22,7 +20,7 @@ pub fn view(app: App) -> AnyView {
     view! {
         <header class="top-bar">
             <h1 class="brand"><span>"Formwork"</span></h1>
-            <button class="button menu" aria-haspopup="dialog" on:click=move |event| popup::open(app, &event, None, move |_| new_items(app))>"New"</button>
+            <button class="button menu" aria-haspopup="dialog" on:click=move |event| new_menu::open(app, &event, intake::create)>"New"</button>
             <button class="button" on:click=|_| ask_for_files()>"Open"</button>
             <input type="file" multiple hidden aria-label="Documents and schemas to open" on:change=open />
             <div class="file-actions" hidden=has_no_file>
@@ -37,23 +35,6 @@ pub fn view(app: App) -> AnyView {
         </header>
     }
     .into_any()
-}
-
-fn new_items(app: App) -> Vec<Item> {
-    let mut items = Vec::new();
-    for kind in Kind::ALL {
-        let starts = welcome::starts(kind).enumerate();
-        items.extend(starts.map(|(index, start)| Item {
-            heading: (index == 0).then(|| kind.title().into()),
-            ..Item::new(start.title, move || intake::create(app, kind.id(), start.text.into(), Some(kind.id())))
-        }));
-    }
-    let schemas = app.read(|workspace| workspace.catalog().imported().to_vec());
-    items.extend(schemas.into_iter().enumerate().map(|(index, schema)| Item {
-        heading: (index == 0).then(|| "From open schemas".into()),
-        ..Item::new(schema.title.clone(), move || intake::create(app, "new", String::new(), Some(&schema.id)))
-    }));
-    items
 }
 
 pub fn ask_for_files() {

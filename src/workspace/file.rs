@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::history::History;
 use crate::form::{Command, Form, FormState};
-use crate::kinds::{self, Context};
+use crate::kinds::{self, Context, Role};
 use crate::schema::{Catalog, Choice, Schema};
 use crate::yaml::{Document, Path, Refusal, Source, Splice};
 
@@ -104,6 +104,7 @@ impl File {
         command: Command,
         schema: Option<&Schema>,
         open: &[Arc<Document>],
+        role: &Role,
     ) -> Result<Option<Path>, Refusal> {
         let target = match &command {
             Command::Type(path, _) => Some(Target::Value(index, path.clone())),
@@ -121,7 +122,7 @@ impl File {
             source.document(index).filter(|document| document.error().is_none()).unwrap_or(&last_good).clone()
         };
         let document = document_of(&source);
-        let knowledge = kinds::knowledge(schema, Context::among(&document, open));
+        let knowledge = kinds::knowledge(schema, Context { role, ..Context::among(&document, open) });
         let plan = Form { document: &document, schema, knowledge: &*knowledge }.plan(&mut state, command);
         for edit in &plan.edits {
             let document = document_of(&source);

@@ -4,6 +4,7 @@ mod draft;
 mod file;
 mod history;
 mod mirror;
+mod roles;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,8 +15,8 @@ pub use self::mirror::{Outbox, Report, Request};
 use crate::check::{Checker, Subject};
 use crate::finding::Finding;
 use crate::form::{Command, Form, FormState};
-use crate::kinds::{self, Clock, Context, Imported, Overview};
-use crate::schema::{Catalog, Choice, Kind, Reason, is_schema};
+use crate::kinds::{self, Clock, Context, Imported, Overview, Role};
+use crate::schema::{Catalog, Choice, Kind, Reason, brings_schemas};
 use crate::yaml::{Document, Path, Refusal, Source, Splice};
 
 #[derive(Default)]
@@ -71,7 +72,7 @@ impl Workspace {
     pub fn open_schema(&mut self, name: String, source: Source) -> Option<FileId> {
         let root = source.document(0)?.root()?;
         let is_document = ["apiVersion", "schema"].iter().any(|key| root.get(key).is_some())
-            && !source.documents().any(|document| is_schema(document));
+            && !source.documents().any(|document| brings_schemas(document));
         if is_document || !(root.is_map() || root.as_bool().is_some()) {
             return None;
         }
@@ -115,12 +116,31 @@ impl Workspace {
         choice.unwrap_or(Choice { schema: None, reason: Reason::Unknown })
     }
 
+    pub fn role(&self, id: DocumentId) -> Role {
+        let role = |file: &File| Some(self.role_of(file, file.last_good(id.index)?, self.choice(id).schema.as_deref()));
+        self.file(id.file).and_then(role).unwrap_or_default()
+    }
+
+    /// Adds or removes the comment that says that a document is a patch or an override file.
+    pub fn mark_partial(&mut self, id: DocumentId, is_partial: bool) {
+        let source = self.file(id.file).map(|file| &file.source);
+        if let Some(splice) =
+            source.and_then(|source| source.header_comment(id.index, kinds::role::PARTIAL_MARK, is_partial))
+        {
+            self.splice(id.file, &splice, false);
+            self.end_typing(id.file);
+        }
+    }
+
     /// Lends the form of a document's last state that parsed.
     pub fn with_form<T>(&mut self, id: DocumentId, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
-        let schema = self.choice(id).schema;
+        let (Choice { schema, reason }, role) = (self.choice(id), self.role(id));
+        if reason == Reason::Pending {
+            return None;
+        }
         let file = self.files.iter_mut().find(|file| file.id == id.file)?;
         let state = file.states.get_mut(id.index)?;
-        let context = Context::among(&state.last_good, &self.documents);
+        let context = Context { role: &role, ..Context::among(&state.last_good, &self.documents) };
         let knowledge = kinds::knowledge(schema.as_deref(), context);
         Some(read(
             Form { document: &state.last_good, schema: schema.as_deref(), knowledge: &*knowledge },
@@ -130,11 +150,11 @@ impl Workspace {
 
     /// The form's way in. Gives the place where the user will want to go on.
     pub fn perform(&mut self, id: DocumentId, command: Command) -> Result<Option<Path>, Refusal> {
-        let before = self.choice(id);
+        let (before, role) = (self.choice(id), self.role(id));
         let file = self.files.iter_mut().find(|file| file.id == id.file).ok_or(Refusal::NoSuchPlace)?;
         let source = file.source.clone();
         let changes_branch = matches!(command, Command::Switch { .. });
-        let focus = file.perform(id.index, command, before.schema.as_deref(), &self.documents);
+        let focus = file.perform(id.index, command, before.schema.as_deref(), &self.documents, &role);
         if changes_branch || !Arc::ptr_eq(&source, &file.source) {
             self.change(id.file, |_| ());
         }
@@ -175,11 +195,20 @@ impl Workspace {
         let Some(file) = self.file(id) else { return Vec::new() };
         let choices: Vec<_> =
             file.states.iter().map(|state| self.catalog.choose(&state.last_good, state.pick.as_deref())).collect();
+        let roles: Vec<_> = (file.states.iter().zip(&choices))
+            .map(|(state, choice)| self.role_of(file, &state.last_good, choice.schema.as_deref()))
+            .collect();
         let own: Vec<_> = file.source.documents().cloned().collect();
         let subjects = file.source.documents().enumerate().map(|(index, document)| Subject {
             choice: &choices[index],
             state: &file.states[index].form,
-            context: Context { document, baseline: file.baseline_of(index), file: &own, open: &self.documents },
+            context: Context {
+                document,
+                baseline: file.baseline_of(index),
+                file: &own,
+                open: &self.documents,
+                role: &roles[index],
+            },
         });
         checker.check(&file.source, &subjects.collect::<Vec<_>>())
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tree::Style;
-use super::{Document, Entry, lines};
+use super::{Document, Entry, Source, Splice, lines};
 
 impl<'a> Entry<'a> {
     /// The entry's whole lines, with the comments directly above it at its own indentation and
@@ -79,6 +79,25 @@ impl Document {
         let end = self.root().map_or(self.text.len(), |root| root.start);
         let header = lines::from(&self.text[..end], 0).map(|line| self.text[line].trim_start_matches("---"));
         header.filter(|line| lines::is_comment(line)).map(comment_text)
+    }
+}
+
+impl Source {
+    /// What adds this comment right above a document's content, or removes it from its header.
+    pub fn header_comment(&self, index: usize, comment: &str, is_wanted: bool) -> Option<Splice> {
+        let (document, start) = (self.document(index)?, self.range_of(index).start);
+        let text = document.text();
+        let content = document.root().map_or(text.len(), |root| root.start);
+        let found = lines::from(&text[..content], 0).find(|line| comment_text(&text[line.clone()]) == comment);
+        let (range, new) = match (found, is_wanted) {
+            (Some(line), false) => (line.start..lines::next(text, line.start), String::new()),
+            (None, true) => {
+                let at = lines::start(text, content);
+                (at..at, format!("# {comment}{}", lines::break_near(text, at)))
+            }
+            _ => return None,
+        };
+        Some(Splice { range: start + range.start..start + range.end, text: new })
     }
 }
 

@@ -72,7 +72,7 @@ fn check_exits_with_two_and_the_cause_when_it_cannot_run() {
         (&["none"], "no .yaml"),
         (&["--kind", "nope", "good.yaml"], "no kind `nope`"),
         (&["--schema", "broken.json", "good.yaml"], "never closed"),
-        (&["--schema", "pod.yaml", "good.yaml"], "not a JSON Schema"),
+        (&["--schema", "pod.yaml", "good.yaml"], "not a CRD, a JSON Schema"),
     ] {
         let (code, output, error) = folder.run(&[&["check"], arguments].concat(), "");
         assert!(code == 2 && output.is_empty() && error.contains(cause), "{arguments:?}: {code} {error}");

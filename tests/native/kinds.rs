@@ -225,7 +225,7 @@ fn names_that_stand_for_others_are_translated() {
 fn a_finding_about_a_manifest_points_at_the_deploy_field() {
     let session = Session::new(
         &EVERY_FIELD
-            .replace("{key: team", "{key: te am")
+            .replace("key: team", "key: te am")
             .replace("name: data, readOnly", "name: dta, readOnly")
             .replace("storage: 1Gi", ""),
     );

@@ -1,6 +1,6 @@
 //! Reads files, folders and standard input into a workspace.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -20,10 +20,10 @@ pub struct Opened {
 
 #[derive(clap::Args, Default)]
 pub struct Schemas {
-    /// A JSON Schema to use besides the built-in ones; may be repeated
+    /// A CRD, JSON Schema or DataSchema to use besides the built-in ones; may be repeated
     #[arg(long = "schema", value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Treat every document as this kind: environment, deploy, network, elasticsearch or container
+    /// Treat every document as this kind, such as container, Deployment or apps/v1/Deployment
     #[arg(long)]
     kind: Option<String>,
 }
@@ -43,10 +43,16 @@ impl Schemas {
                 ));
             }
             if workspace.open_schema(name.clone(), source).is_none() {
-                return Err(format!("{name}: this is not a JSON Schema"));
+                return Err(format!("{name}: this is not a CRD, a JSON Schema or a DataSchema"));
             }
         }
         let sources = files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+        // A patch is told from a whole object by the kustomization beside it, even if that was not asked for.
+        let folders: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).collect();
+        let beside = folders
+            .into_iter()
+            .flat_map(|folder| ["kustomization.yaml", "kustomization.yml"].map(|name| folder.join(name)));
+        workspace.open_all(beside.filter(|path| !files.contains(path)).filter_map(|path| read(&path).ok()));
         let (blocks, documents): (Vec<_>, Vec<_>) = sources.into_iter().partition(|(name, _)| is_terraform(name));
         let (mut opened, mut terraform) = (workspace.open_all(documents), HashMap::new());
         for (name, source) in blocks {
@@ -61,7 +67,7 @@ impl Schemas {
             let schema = workspace
                 .catalog()
                 .find(kind)
-                .ok_or_else(|| format!("there is no kind `{kind}`; use one of {}", known()))?;
+                .ok_or_else(|| format!("there is no kind `{kind}`; use {}, or a Kubernetes kind", known()))?;
             let count = |file: FileId| workspace.file(file).map_or(0, |file| file.source.documents().len());
             let documents: Vec<_> =
                 opened.iter().flat_map(|&file| (0..count(file)).map(move |index| DocumentId { file, index })).collect();

@@ -11,7 +11,7 @@ rules! {
     ONE_NETWORK = Warning("one-network", "Keep one network in a site: make the others abstract, or replace them with `replacement: true`.");
     LAYER = Error("layer", "Use a layer of the LayeringPolicy, and labels that select one parent.");
     LAYER_ACTION = Error("layer-action", "Merge or replace only what this document has, and delete only what its parent has.");
-    SUBSTITUTION = Error("substitution", "Take a path that the source document has.");
+    SUBSTITUTION = Warning("substitution", "Take a path that the source document has. Some of Deckhand's callers refuse the document otherwise.");
 }
 
 pub fn check(judge: &mut Judge, context: Context) {

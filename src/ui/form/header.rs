@@ -3,8 +3,10 @@
 use leptos::prelude::*;
 
 use crate::form::title;
-use crate::schema::{Kind, Reason};
+use crate::kinds::Role;
+use crate::schema::{Flavor, Kind, Reason};
 use crate::ui::app::App;
+use crate::ui::definitions;
 use crate::ui::problems::{badge, go_to};
 use crate::ui::prose::prose;
 use crate::workspace::DocumentId;
@@ -67,7 +69,8 @@ pub fn view(app: App, obstacle: Memo<Option<Obstacle>>) -> AnyView {
     };
     view! {
         {tabs}
-        <header class="form-header"><h2>{heading}</h2>{schema_picker(app)}</header>
+        <header class="form-header"><h2>{heading}</h2>{partial(app)}{schema_picker(app)}</header>
+        {definitions::view(app)}
         {move || obstacle.get().map(banner)}
     }
     .into_any()
@@ -92,6 +95,33 @@ fn tab(app: App, index: usize, (kind, name): (Option<String>, Option<String>)) -
     .into_any()
 }
 
+/// Says that a document is a patch or an override file, and lets the user say so.
+fn partial(app: App) -> AnyView {
+    // Whether it is partial, and what else than its own comment says so.
+    let state = Memo::new(move |_| {
+        let id = app.current.get()?;
+        let (schema, role) = app.read(|workspace| (workspace.choice(id).schema, workspace.role(id)));
+        schema.filter(|schema| schema.flavor != Flavor::Deckhand && schema.kind != Some(Kind::Deploy))?;
+        Some(match role {
+            Role::Whole => (false, None),
+            Role::Partial(None) => (true, None),
+            Role::Partial(Some(file)) => (true, Some(format!("Partial, going by {file}"))),
+            Role::Override(file, _) => (true, Some(format!("Overrides {file}"))),
+        })
+    });
+    let mark = move |is_partial: bool| {
+        app.current.get_untracked().map(|id| app.change(|workspace| workspace.mark_partial(id, is_partial)))
+    };
+    let reason = move || state.get()?.1;
+    view! {
+        <label class="schema" hidden=move || state.read().is_none() title="A patch or an override file, which need not be complete. Marking one adds a comment to it.">
+            <input type="checkbox" disabled=move || reason().is_some() prop:checked=move || state.get().is_some_and(|state| state.0) on:change=move |event| _ = mark(event_target_checked(&event)) />
+            {move || reason().unwrap_or("Partial".into())}
+        </label>
+    }
+    .into_any()
+}
+
 fn schema_picker(app: App) -> AnyView {
     // Each option's value and label, the value that is picked, and whether a comment has decided.
     let state = Memo::new(move |_| {
@@ -107,8 +137,8 @@ fn schema_picker(app: App) -> AnyView {
                 (_, None) => "None".into(),
             };
             let built_in = Kind::ALL.map(|kind| (kind.id().to_owned(), kind.title().to_owned()));
-            let imported =
-                workspace.catalog().imported().iter().map(|schema| (schema.id.clone(), schema.title.clone()));
+            // A kind with an `apiVersion` is chosen by writing that.
+            let imported = workspace.catalog().plain().iter().map(|schema| (schema.id.clone(), schema.title.clone()));
             let picked =
                 choice.schema.as_ref().filter(|_| choice.reason == Reason::Pick).map(|schema| schema.id.clone());
             Some((

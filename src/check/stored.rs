@@ -1,0 +1,78 @@
+//! A document as the API server has it when it starts to validate, and what it then overlooks.
+
+use serde_json::Value;
+
+use super::{explain, keys, mistyped};
+use crate::finding::{Finding, Severity};
+use crate::form::{Form, FormState};
+use crate::schema::{Flavor, Schema, Types};
+use crate::yaml::{Node, Segment};
+
+pub fn prepare(schema: &Schema, value: &mut Value) {
+    match schema.flavor {
+        Flavor::Plain | Flavor::Deckhand => {}
+        Flavor::Operator | Flavor::BuiltIn => drop_nulls(value),
+        Flavor::Custom { .. } => complete(schema.json(), value),
+    }
+}
+
+/// To Go, `key: null` is a key that is not set.
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(map) => {
+            map.retain(|_, member| !member.is_null());
+            map.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}
+
+/// Prunes the nulls that are not `nullable`, and fills in defaults.
+fn complete(schema: &Value, value: &mut Value) {
+    let is_unset = |schema: &Value, value: &Value| value.is_null() && schema["nullable"] != true;
+    if let Some(default) = schema.get("default").filter(|_| is_unset(schema, value)) {
+        *value = default.clone();
+    }
+    match value {
+        // Only Kubernetes' own definitions are referred to.
+        _ if schema.get("$ref").is_some() => drop_nulls(value),
+        Value::Object(map) => {
+            for (key, property) in schema["properties"].as_object().into_iter().flatten() {
+                if property.get("default").is_some() && !map.contains_key(key) {
+                    map.insert(key.clone(), property["default"].clone());
+                }
+            }
+            map.retain(|key, member| {
+                let inner = schema["properties"].get(key).or(schema.get("additionalProperties"));
+                let Some(inner) = inner.filter(|inner| inner.is_object()) else { return true };
+                complete(inner, member);
+                !is_unset(inner, member)
+            });
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| complete(&schema["items"], item)),
+        _ => {}
+    }
+}
+
+pub fn overlook(form: Form, state: &FormState, flavor: Flavor, findings: &mut Vec<Finding>) {
+    findings.retain_mut(|finding| {
+        let is = |rule: &crate::finding::Rule| finding.rule == rule.id;
+        let is_in_status = finding.path.first().and_then(Segment::as_key) == Some("status");
+        let node = form.document.get(&finding.path);
+        match flavor {
+            Flavor::Custom { has_status: true } if is_in_status => is(&keys::UNKNOWN_FIELD),
+            // What cannot be decoded is refused even where it would be ignored.
+            Flavor::BuiltIn if is_in_status => is(&keys::UNKNOWN_FIELD) || is(&mistyped::TYPE) || is(&explain::FORMAT),
+            Flavor::BuiltIn if is(&explain::ENUM) => node.and_then(Node::as_str) != Some(""),
+            // Go reads an empty item as an empty text or 0.
+            Flavor::BuiltIn if is(&mistyped::TYPE) && node.is_some_and(Node::is_null) => {
+                if !form.shape_at(&finding.path, state).types().has(Types::COLLECTION) {
+                    finding.severity = Severity::Warning;
+                }
+                true
+            }
+            _ => true,
+        }
+    });
+}
