@@ -163,7 +163,6 @@ impl<'a> Evaluator<'a> {
     fn each(&mut self, each: &'a Loop) -> Outcome {
         let range = self.eval(&each.range)?;
         let pairs: Box<dyn Iterator<Item = [Value; 2]>> = match (each.kind, &range) {
-            (LoopKind::Bind, _) => return self.with(each, &[range], &each.body),
             (LoopKind::OptMap | LoopKind::OptFlatMap, Value::Optional(inner)) => {
                 let Some(inner) = inner else { return Ok(range) };
                 let result = self.with(each, std::slice::from_ref(inner), &each.body)?;

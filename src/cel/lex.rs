@@ -10,6 +10,9 @@ pub enum Token<'a> {
     Literal(Value),
 }
 
+/// Looking up a name counts as one step, however long it is.
+const LONGEST_NAME: usize = 1024;
+
 const PUNCTUATION: &str = "== != <= >= && || < > + - * / % ! ? : . , ( ) [ ] { }";
 
 pub fn tokens(mut rest: &str) -> Option<Vec<Token<'_>>> {
@@ -47,6 +50,7 @@ fn word_or_string(text: &str) -> Option<(Token<'_>, &str)> {
         }
         "true" | "false" => Token::Literal(Value::Bool(word == "true")),
         "null" => Token::Literal(Value::Null),
+        _ if word.len() > LONGEST_NAME => return None,
         _ => Token::Word(word),
     };
     Some((token, rest))

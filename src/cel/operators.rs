@@ -18,6 +18,12 @@ pub fn negate(operand: &Value) -> Outcome {
 }
 
 pub fn apply(operator: Operator, left: &Value, right: &Value, meter: &mut Meter) -> Outcome {
+    // The sum of an empty list is a zero of whatever type the server's type checker found for it.
+    let (left, right) = match (left, right) {
+        (Int(0), _) => (zero_like(right).unwrap_or(left), right),
+        (_, Int(0)) => (left, zero_like(left).unwrap_or(right)),
+        _ => (left, right),
+    };
     let wanted = match (operator, right) {
         (Operator::Equal, _) => return left.equals(right, meter).map(Bool),
         (Operator::Unequal, _) => return Ok(Bool(!left.equals(right, meter)?)),
@@ -34,6 +40,15 @@ pub fn apply(operator: Operator, left: &Value, right: &Value, meter: &mut Meter)
     };
     meter.spend(left.weight().min(right.weight()))?;
     compare(left, right).map(|order| Bool(wanted(order)))
+}
+
+fn zero_like(value: &Value) -> Option<&'static Value> {
+    match value {
+        Uint(_) => Some(&Uint(0)),
+        Double(_) => Some(&Double(0.0)),
+        Duration(_) => Some(&Duration(0)),
+        _ => None,
+    }
 }
 
 pub fn compare(left: &Value, right: &Value) -> Outcome<Ordering> {
@@ -103,7 +118,6 @@ pub fn item(target: &Value, key: &Value) -> Outcome<Option<Value>> {
     let whole = match *key {
         Int(number) => Some(i128::from(number)),
         Uint(number) => Some(number.into()),
-        Double(number) if number.fract() == 0.0 => Some(number as i128),
         _ => None,
     };
     let found = match (target, whole) {

@@ -146,10 +146,6 @@ impl<'a> Parser<'a> {
             let qualified = format!("{namespace}.{name}");
             if Function::find(&qualified).is_some() {
                 return call(&qualified, arguments);
-            } else if qualified == "cel.bind" && arguments.len() == 3 {
-                // Other macros have their value before their variable.
-                arguments.swap(0, 1);
-                return call(&qualified, arguments);
             }
         }
         arguments.insert(0, target);

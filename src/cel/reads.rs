@@ -23,13 +23,14 @@ impl Reads {
     pub fn of(rule: &Expr, schema: &Json, is_root: bool) -> Self {
         let mut reads = Self::default();
         reads.gather_paths(rule);
+        reads.paths.sort();
+        reads.paths.dedup();
         reads.schema_of(rule, &mut vec![("self", schema), ("oldSelf", schema)], is_root.then_some(schema));
         reads
     }
 
     fn gather_paths(&mut self, expr: &Expr) {
         match path_of(expr) {
-            Some(path) if self.paths.contains(&path) => {}
             Some(path) => self.paths.push(path),
             None => expr.children().into_iter().for_each(|child| self.gather_paths(child)),
         }
@@ -57,7 +58,7 @@ impl Reads {
             Expr::Loop(each) => {
                 let (range, outer) = (self.schema_of(&each.range, scope, root), scope.len());
                 let last = match each.kind {
-                    LoopKind::Bind | LoopKind::OptMap | LoopKind::OptFlatMap => range,
+                    LoopKind::OptMap | LoopKind::OptFlatMap => range,
                     _ if each.variables.len() == 1 => &range["items"],
                     _ => part(range),
                 };

@@ -93,7 +93,6 @@ pub enum LoopKind {
     SortBy,
     OptMap,
     OptFlatMap,
-    Bind,
 }
 
 impl LoopKind {
@@ -111,7 +110,6 @@ impl LoopKind {
             ("sortBy", 2) => (Self::SortBy, 1),
             ("optMap", 2) => (Self::OptMap, 1),
             ("optFlatMap", 2) => (Self::OptFlatMap, 1),
-            ("cel.bind", 2) => (Self::Bind, 1),
             _ => return None,
         })
     }

@@ -1,14 +1,14 @@
 //! Goes through a document beside its schema and its old self, to the values that have rules.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value as Json;
 
 use super::meter::STEPS_PER_DOCUMENT;
 use super::validation::{Place, Runner};
 use super::{Programs, typed};
-use crate::finding::Finding;
+use crate::finding::{Finding, Severity};
 use crate::form::is_secret_name;
 use crate::yaml::Path;
 
@@ -18,7 +18,10 @@ pub fn document(programs: &mut Programs, schema: &Json, value: &Json, old: Optio
     let mut walk =
         Walk { runner: Runner { programs, steps: STEPS_PER_DOCUMENT, findings: Vec::new() }, path: Path::ROOT };
     walk.visit(schema, &value, old.as_deref(), false);
-    walk.runner.findings
+    // A rule that cannot be run on one item of a list is seldom different on the next.
+    let (mut findings, mut noted) = (walk.runner.findings, HashSet::new());
+    findings.retain(|finding| finding.severity != Severity::Note || noted.insert(finding.message.clone()));
+    findings
 }
 
 /// The server makes a name from `generateName` before it runs any rule.

@@ -91,7 +91,7 @@ fn shortest(number: f64) -> String {
         return if number > 0.0 { "+Inf" } else { "-Inf" }.into();
     }
     match split_exponent(&format!("{number:e}")) {
-        Some((digits, exponent)) if !(-4..21).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        Some((digits, exponent)) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
         _ => number.to_string(),
     }
 }

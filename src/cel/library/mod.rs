@@ -24,6 +24,9 @@ pub use self::url::Url;
 use super::meter::{Fault, Meter, Outcome, admit};
 use super::value::Value;
 
+/// Most functions allocate, which takes longer than a plain step.
+const CALL_STEPS: usize = 4;
+
 pub struct Tools<'a> {
     pub meter: Meter,
     pub patterns: &'a mut Patterns,
@@ -73,7 +76,7 @@ impl Function {
             Value::List(_) | Value::Map(_) | Value::Optional(_) => 1,
             _ => value.weight(),
         };
-        tools.meter.spend(arguments.iter().map(steps).sum())?;
+        tools.meter.spend(CALL_STEPS + arguments.iter().map(steps).sum::<usize>())?;
         let mut outcomes = self.libraries.iter().map(|library| (library.call)(&self.name, arguments, tools));
         let result =
             outcomes.find(|outcome| !matches!(outcome, Err(Fault::Mismatch))).unwrap_or(Err(Fault::Mismatch))?;

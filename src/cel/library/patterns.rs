@@ -14,6 +14,7 @@ pub const LIBRARY: Library = Library { names: "matches find findAll", call };
 /// The sizes in bytes that a pattern is tried at. Compiling and matching cost more with each, since
 /// a short text such as `(\pL{99}){99}` can stand for a huge automaton.
 const SIZES: [usize; 3] = [1 << 15, 1 << 19, 1 << 23];
+const FOLD_STEPS: usize = 30_000;
 const MOST_KEPT: usize = 256;
 
 #[derive(Default)]
@@ -36,8 +37,16 @@ impl Patterns {
 
 fn compile(pattern: &str, meter: &mut Meter) -> Outcome<(Regex, usize)> {
     let translated = go_regex::translate(pattern);
+    // Folding the case of a class goes through its characters one by one, before any limit applies.
+    let may_fold =
+        pattern.split("(?").skip(1).any(|group| group.split([':', ')']).next().is_some_and(|it| it.contains('i')));
+    let is_wide = !pattern.is_ascii()
+        || ["[^", "[:^", r"\p", r"\P", r"\x{", r"\D", r"\S", r"\W"].iter().any(|it| pattern.contains(it));
+    let folds =
+        if may_fold && is_wide { ["[", r"\p", r"\P"].iter().map(|it| translated.matches(it).count()).sum() } else { 0 };
     for size in SIZES {
         meter.spend(size / 8 + pattern.len() * 64)?;
+        meter.spend_product(folds, FOLD_STEPS)?;
         match RegexBuilder::new(&translated).size_limit(size).build() {
             Ok(regex) => return Ok((regex, size)),
             Err(Error::CompiledTooBig(_)) => {}

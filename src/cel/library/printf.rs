@@ -10,7 +10,7 @@ pub const LIBRARY: Library = Library { names: "format", call };
 
 const MOST_DIGITS: usize = 100;
 /// A number can take hundreds of bytes to write.
-const STEPS_PER_VALUE: usize = 16;
+const STEPS_PER_VALUE: usize = 64;
 
 fn call(_: &str, arguments: &[Value], tools: &mut Tools) -> Outcome {
     let [Text(template), all @ List(list)] = arguments else { return Err(Fault::Mismatch) };
@@ -54,9 +54,12 @@ fn write(verb: char, precision: usize, value: &Value) -> Outcome<String> {
         (_, &Uint(number)) => whole("", number),
         ('f', Double(number)) => Ok(grouped(&format!("{number:.precision$}"))),
         ('e', Double(number)) => {
-            let written = format!("{number:.precision$e}");
+            // The server typesets it, and takes no notice of the precision.
+            let written = format!("{number:.6e}");
             let (digits, exponent) = split_exponent(&written).ok_or(Fault::Mismatch)?;
-            Ok(format!("{digits}e{exponent:+03}"))
+            let raise = |mark| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().nth("0123456789-".find(mark)?);
+            let exponent = format!("{}{:02}", if exponent < 0 { "-" } else { "" }, exponent.abs());
+            Ok(format!("{digits}×10{}", exponent.chars().filter_map(raise).collect::<String>()))
         }
         _ => Err(Fault::Mismatch),
     }

@@ -19,13 +19,19 @@ pub struct Amount {
 
 impl Amount {
     fn parse(text: &str) -> Option<Self> {
-        let size = Quantity::parse(text).filter(|_| text.trim() == text)?;
-        let unsigned = text.trim_start_matches(['+', '-']);
+        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let sign = &text[..text.len() - unsigned.len()];
+        // The server reads a missing number, as in `Gi`, as zero.
+        let mut size =
+            Quantity::parse(&format!("{sign}0{unsigned}")).filter(|_| !text.is_empty() && text.trim() == text)?;
         let (number, suffix) = unsigned.split_at(unsigned.find(char::is_alphabetic).unwrap_or(unsigned.len()));
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         let digits = whole.trim_start_matches('0').len().max(1) + fraction.len();
         let is_spelt_whole = match ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().position(|unit| *unit == suffix) {
-            Some(level) => fraction.is_empty() && digits + 3 * (level + 1) < 15,
+            Some(level) => {
+                size = size.clamp(Self::whole(-i64::MAX).size, Self::whole(i64::MAX).size);
+                fraction.is_empty() && digits + 3 * (level + 1) < 15
+            }
             None => digits <= 18 && Quantity::parse(&format!("{}{suffix}", last_place(fraction)))?.is_whole(),
         };
         Some(Self { size, is_spelt_whole })

@@ -6,7 +6,7 @@ use crate::cel::value::Value::{self, *};
 
 pub const LIBRARY: Library = Library {
     names: "size contains startsWith endsWith charAt indexOf lastIndexOf lowerAscii upperAscii replace split \
-            substring trim join reverse strings.quote",
+            substring trim join strings.quote",
     call,
 };
 
@@ -26,7 +26,6 @@ fn call(name: &str, arguments: &[Value], tools: &mut Tools) -> Outcome {
         ("lowerAscii", []) => text.to_ascii_lowercase().into(),
         ("upperAscii", []) => text.to_ascii_uppercase().into(),
         ("trim", []) => text.trim().into(),
-        ("reverse", []) => text.chars().rev().collect::<String>().into(),
         ("strings.quote", []) => quote(text).into(),
         ("charAt", [Int(index)]) => text[offset(text, *index)?..].chars().take(1).collect::<String>().into(),
         ("substring", [Int(start)]) => text[offset(text, *start)?..].into(),

@@ -1,6 +1,7 @@
 //! URLs as Go reads them, which is not as browsers do: nothing is mended or normalised.
 
 use std::collections::BTreeMap;
+use std::net::Ipv6Addr;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
@@ -111,14 +112,17 @@ fn is_port(text: &str) -> bool {
 }
 
 fn is_host(host: &str) -> bool {
-    let has_sound_port = match (host.starts_with('['), host.rsplit_once(']')) {
-        (true, Some((_, after))) => after.is_empty() || after.strip_prefix(':').is_some_and(is_port),
-        (true, None) => false,
-        (false, _) => host.rsplit_once(':').is_none_or(|(_, port)| is_port(port)),
+    let is_well_formed = match host.rsplit_once('[').map(|(_, bracketed)| bracketed.rsplit_once(']')) {
+        Some(Some((inner, after))) => {
+            let address = inner.split_once("%25").map_or(inner, |(address, _zone)| address);
+            address.parse::<Ipv6Addr>().is_ok() && (after.is_empty() || after.strip_prefix(':').is_some_and(is_port))
+        }
+        Some(None) => false,
+        None => host.rsplit_once(':').is_none_or(|(_, port)| is_port(port)),
     };
     // Only `%` itself and bytes beyond ASCII may be escaped.
     let is_needed = |after: &str| after.starts_with("25") || after.starts_with(|digit| digit >= '8');
-    has_sound_port
+    is_well_formed
         && only(&host.replace(|mark: char| !mark.is_ascii(), ""), "-_.~!$&'()*+,;=:[]<>\"%")
         && has_sound_escapes(host)
         && host.split('%').skip(1).all(is_needed)
