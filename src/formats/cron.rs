@@ -138,6 +138,19 @@ pub fn descriptor(word: &str) -> Option<&'static str> {
     })
 }
 
+/// Whether Go's `time.ParseDuration` takes it, as `@every` needs.
+pub fn is_duration(text: &str) -> bool {
+    let text = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let is_numeric = |mark: char| mark.is_ascii_digit() || mark == '.';
+    let mut units = text.split(is_numeric).filter(|unit| !unit.is_empty());
+    let mut numbers = text.split(|mark| !is_numeric(mark)).filter(|number| !number.is_empty());
+    text == "0"
+        || (text.starts_with(is_numeric)
+            && !text.ends_with(is_numeric)
+            && numbers.all(|number| number.parse::<f64>().is_ok())
+            && units.all(|unit| ["ns", "us", "µs", "μs", "ms", "s", "m", "h"].contains(&unit)))
+}
+
 impl Values {
     fn has(self, value: i64) -> bool {
         self.bits >> value & 1 == 1

@@ -89,6 +89,26 @@ forms! {
     SYSCTL = "a sysctl's name", "Use lowercase words joined by dots, such as `net.core.somaxconn`.",
         |text| text.len() <= 253 && text.split(['.', '/']).all(|part| is_joined(part, is_lower, b"-_"));
     DRIVER = "a driver's name", "Use a DNS name of up to 63 characters.", |text| text.len() <= 63 && is_subdomain(&text.to_lowercase());
+    SEGMENT = "a name that can stand in a URL", "Leave out `/` and `%`, and do not use `.` or `..` alone.",
+        |text| !matches!(text, "." | "..") && !text.contains(['/', '%']);
+    KIND = "a kind", "Start with a letter, and use up to 63 letters, digits and inner hyphens.", |text| (SERVICE.test)(&text.to_lowercase());
+    WORD = "a DNS label that starts with a letter", "Use up to 63 lowercase letters, digits and inner hyphens.", SERVICE.test;
+    THREE_PARTS = "a DNS name of three parts or more", "Write it like `check.example.com`.",
+        |text| { let text = text.strip_suffix('.').unwrap_or(text); is_subdomain(text) && text.split('.').count() >= 3 };
+    DOMAIN = "a full DNS name", "Write it like `db.example.com`.",
+        |text| { let text = text.strip_suffix('.').unwrap_or(text); is_subdomain(text) && text.contains('.') && text.split('.').all(is_label) };
+    DOMAIN_PATH = "a domain with a path", "Write it like `example.com/controller`.", |text| text.split_once('/').is_some_and(|(domain, path)| {
+        is_subdomain(domain) && !path.is_empty() && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte))
+    });
+    PROVISIONER = "a provisioner's name", "Write it like `disk.example.com` or `example.com/disk`.", |text| is_qualified(&text.to_lowercase());
+    FINALIZER = "a finalizer's name", "Start it with a domain of your own, as in `example.com/cleanup`.",
+        |text| is_qualified(text) && (text.contains('/') || matches!(text, "kubernetes" | "orphan" | "foregroundDeletion"));
+    CONTAINER_RESOURCE = "a container's resource", "Use cpu, memory, ephemeral-storage, hugepages, or a device with its vendor's domain.",
+        |text| is_qualified(text) && (text.contains('/') || text.starts_with("hugepages-") || matches!(text, "cpu" | "memory" | "ephemeral-storage"));
+    IDENTIFIER = "an identifier", "Use letters, digits and `_`, and do not start with a digit.",
+        |text| !text.starts_with(|first: char| first.is_ascii_digit()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    ISCSI = "an iSCSI name", "Write it like `iqn.2001-04.com.example:storage`, or start with `eui.` or `naa.`.",
+        |text| text.starts_with("eui") || text.starts_with("naa") || (text.starts_with("iqn.") && text.contains(':') && !text.contains(' '));
     ADDRESS = "an IP address", "Write it like 10.20.0.4.", |text| lenient_address(text).is_some();
     REACHABLE_ADDRESS = "an address that other machines can reach", "Use an IP address that is not loopback, link-local or all zeros.",
         |text| lenient_address(text).is_some_and(is_reachable);
@@ -96,7 +116,7 @@ forms! {
 }
 
 /// The API server still takes leading zeros in its older fields.
-fn lenient_address(text: &str) -> Option<IpAddr> {
+pub fn lenient_address(text: &str) -> Option<IpAddr> {
     text.parse().ok().or_else(|| Some(format!("{text}/32").parse::<ipnet::Ipv4Net>().ok()?.addr().into()))
 }
 

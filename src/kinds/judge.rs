@@ -1,6 +1,6 @@
 //! Collects findings, and has the checks that many rules are made of.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
@@ -29,7 +29,8 @@ impl Judge {
     /// An empty text or list is as good as none.
     pub fn require(&mut self, rule: &Rule, at: &At) {
         if at.node().is_none_or(|node| node.as_str() == Some("") || (node.is_list() && node.count() == 0)) {
-            self.add(rule.on(at, format!("{} is required.", at.name())));
+            let fault = if at.is_set() { "cannot be empty" } else { "is required" };
+            self.add(rule.on(at, format!("{} {fault}.", at.name())));
         }
     }
 
@@ -38,6 +39,43 @@ impl Judge {
         if !at.is_zero() {
             self.add(rule.on(at, format!("{} is not allowed {reason}.", at.name())).fix_by_removing());
         }
+    }
+
+    /// As `forbid`, for a field in which the server tells 0 or `{}` from nothing.
+    pub fn absent(&mut self, rule: &Rule, at: &At, reason: &str) {
+        if at.is_set() {
+            self.add(rule.on(at, format!("{} is not allowed {reason}.", at.name())).fix_by_removing());
+        }
+    }
+
+    pub fn require_all(&mut self, rule: &Rule, at: &At, keys: &[&'static str]) {
+        keys.iter().for_each(|key| self.require(rule, &at.get(key)));
+    }
+
+    /// For a field that may be left out, but is checked as soon as it is there.
+    pub fn filled(&mut self, rule: &Rule, at: &At) {
+        if at.node().is_some_and(|node| node.as_str() == Some("")) {
+            self.add(rule.on(at, format!("{} cannot be empty.", at.name())).fix_by_removing());
+        }
+    }
+
+    pub fn filled_name(&mut self, rule: &Rule, at: &At, form: &NameForm) {
+        self.filled(rule, at);
+        self.name(rule, at, form);
+    }
+
+    pub fn filled_among(&mut self, rule: &Rule, at: &At, options: &[&str]) {
+        self.filled(rule, at);
+        self.among(rule, at, options);
+    }
+
+    pub fn required_among(&mut self, rule: &Rule, at: &At, options: &[&str]) {
+        self.require(rule, at);
+        self.among(rule, at, options);
+    }
+
+    pub fn at_most_items(&mut self, rule: &Rule, list: &At, most: usize) {
+        self.when(list.count() > most, rule, list, format_args!("{} takes at most {most} items.", list.name()));
     }
 
     /// Only if it is set and not empty.
@@ -105,6 +143,14 @@ impl Judge {
 
     pub fn unique_texts<'a>(&mut self, rule: &Rule, what: &str, places: impl IntoIterator<Item = At<'a>>) {
         self.unique(rule, what, places.into_iter().filter_map(|at| Some((at.text()?, at))));
+    }
+
+    /// Reports each item that is the same as an earlier one.
+    pub fn distinct(&mut self, rule: &Rule, list: &At) {
+        let mut seen = HashSet::new();
+        for item in list.items().filter(|item| !seen.insert(item.to_json().to_string())) {
+            self.add(rule.on(&item, format!("{} already has this item.", list.name())).fix_by_removing());
+        }
     }
 
     pub fn at_most_one(&mut self, rule: &Rule, at: &At, keys: &[&'static str]) {

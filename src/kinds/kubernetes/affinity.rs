@@ -1,6 +1,6 @@
 //! Where a pod may run.
 
-use super::metadata::{labels, requirement, selector};
+use super::metadata::{condition_values, labels, requirement, selector};
 use super::{At, Judge};
 use crate::finding::rules;
 use crate::formats::names;
@@ -39,6 +39,9 @@ pub fn scheduling(judge: &mut Judge, pod: &At) {
         if constraint.get("whenUnsatisfiable").is("ScheduleAnyway") {
             judge.forbid(&SPREAD, &constraint.get("minDomains"), "with `ScheduleAnyway`");
         }
+        ["nodeAffinityPolicy", "nodeTaintsPolicy"]
+            .into_iter()
+            .for_each(|key| judge.filled(&SPREAD, &constraint.get(key)));
         selector(judge, &constraint.get("labelSelector"));
         label_keys(judge, &constraint, "matchLabelKeys");
     }
@@ -56,7 +59,11 @@ fn weight(judge: &mut Judge, preference: &At) {
 pub fn node_selector(judge: &mut Judge, required: &At) {
     if required.is_set() {
         judge.require(&AFFINITY, &required.get("nodeSelectorTerms"));
-        required.each("nodeSelectorTerms").for_each(|term| node_term(judge, &term));
+        for term in required.each("nodeSelectorTerms") {
+            node_term(judge, &term);
+            // The server does not look at the values of a mere preference.
+            term.each("matchExpressions").for_each(|condition| condition_values(judge, &condition));
+        }
     }
 }
 
@@ -70,8 +77,8 @@ fn node_term(judge: &mut Judge, term: &At) {
         );
     }
     for condition in term.each("matchFields") {
-        judge.among(&AFFINITY, &condition.get("key"), &["metadata.name"]);
-        judge.among(&AFFINITY, &condition.get("operator"), &["In", "NotIn"]);
+        judge.required_among(&AFFINITY, &condition.get("key"), &["metadata.name"]);
+        judge.required_among(&AFFINITY, &condition.get("operator"), &["In", "NotIn"]);
         judge.when(
             condition.get("values").count() != 1,
             &AFFINITY,

@@ -114,7 +114,8 @@ fn mounts(judge: &mut Judge, container: &At, setting: &Setting) {
             &propagation,
             "`Bidirectional` needs a privileged container.",
         );
-        judge.among(&MOUNT, &recursive, &["Disabled", "IfPossible", "Enabled"]);
+        judge.filled(&MOUNT, &propagation);
+        judge.filled_among(&MOUNT, &recursive, &["Disabled", "IfPossible", "Enabled"]);
         if recursive.is("IfPossible") || recursive.is("Enabled") {
             let is_possible = mount.get("readOnly").is_true() && propagation.text().is_none_or(|mode| mode == "None");
             judge.when(!is_possible, &MOUNT, &recursive, "This needs `readOnly: true` and no mount propagation.");
@@ -122,6 +123,10 @@ fn mounts(judge: &mut Judge, container: &At, setting: &Setting) {
     }
     for device in container.each("volumeDevices") {
         judge.require(&MOUNT, &device.get("devicePath"));
+        let volume = setting.pod.each("volumes").find(|volume| volume.get("name").is(device.get("name").shown()));
+        let is_claim = volume
+            .is_none_or(|volume| volume.get("persistentVolumeClaim").is_set() || volume.get("ephemeral").is_set());
+        judge.when(!is_claim, &MOUNT, &device.get("name"), "Only a claim's volume can be a device.");
         let is_mounted =
             container.each("volumeMounts").any(|mount| mount.get("name").text() == device.get("name").text());
         judge.when(is_mounted, &MOUNT, &device.get("name"), "A volume cannot be both a mount and a device.");
@@ -143,8 +148,8 @@ fn restarts(judge: &mut Judge, container: &At, setting: &Setting) {
         judge.among(&RESTART, &policy, &["Always", "OnFailure", "Never"]);
     }
     for resize in container.each("resizePolicy") {
-        judge.among(&RESTART, &resize.get("resourceName"), &["cpu", "memory"]);
-        judge.among(&RESTART, &resize.get("restartPolicy"), &["NotRequired", "RestartContainer"]);
+        judge.required_among(&RESTART, &resize.get("resourceName"), &["cpu", "memory"]);
+        judge.required_among(&RESTART, &resize.get("restartPolicy"), &["NotRequired", "RestartContainer"]);
     }
     judge.unique_texts(&RESTART, "resource", container.each("resizePolicy").map(|resize| resize.get("resourceName")));
 }

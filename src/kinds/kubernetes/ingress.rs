@@ -1,11 +1,12 @@
 use super::container::PORT;
 use super::{At, Judge, PORTS};
-use crate::finding::rules;
+use crate::finding::{Rule, rules};
 use crate::formats::names;
 
 rules! {
     INGRESS = Error("ingress", "Give an Ingress rules or a default backend, DNS names for hosts, and absolute paths with a `pathType`.");
     INGRESS_BACKEND = Error("ingress-backend", "Give each backend a service with one port, by name or number, or else a resource.");
+    INGRESS_CLASS = Error("ingress-class", "Name the controller by a domain and a path, and its parameters by kind, name and scope.");
 }
 
 pub fn ingress(judge: &mut Judge, root: &At) {
@@ -18,7 +19,7 @@ pub fn ingress(judge: &mut Judge, root: &At) {
     );
     let (class, annotated) =
         (spec.get("ingressClassName"), root.get("metadata/annotations").key("kubernetes.io/ingress.class"));
-    judge.name(&INGRESS, &class, &names::SUBDOMAIN);
+    judge.filled_name(&INGRESS, &class, &names::SUBDOMAIN);
     judge.when(
         class.is_set() && annotated.is_set() && class.text() != annotated.text(),
         &INGRESS,
@@ -63,6 +64,9 @@ fn route(judge: &mut Judge, route: &At) {
 
 fn backend(judge: &mut Judge, backend: &At) {
     judge.exactly_one(&INGRESS_BACKEND, backend, &["service", "resource"]);
+    if let Some(resource) = backend.get("resource").if_set() {
+        typed_reference(judge, &INGRESS_BACKEND, &resource);
+    }
     let Some(service) = backend.get("service").if_set() else { return };
     let (name, number) = (service.get("port/name"), service.get("port/number"));
     judge.required_name(&INGRESS_BACKEND, &service.get("name"), &names::SERVICE);
@@ -76,4 +80,21 @@ fn backend(judge: &mut Judge, backend: &At) {
     if !number.is_zero() {
         judge.range(&PORT, &number, PORTS);
     }
+}
+
+pub fn class(judge: &mut Judge, spec: &At) {
+    judge.required_name(&INGRESS_CLASS, &spec.get("controller"), &names::DOMAIN_PATH);
+    let Some(parameters) = spec.get("parameters").if_set() else { return };
+    typed_reference(judge, &INGRESS_CLASS, &parameters);
+    judge.filled_among(&INGRESS_CLASS, &parameters.get("scope"), &["Cluster", "Namespace"]);
+    if parameters.get("scope").is("Namespace") {
+        judge.required_name(&INGRESS_CLASS, &parameters.get("namespace"), &names::LABEL);
+    } else {
+        judge.absent(&INGRESS_CLASS, &parameters.get("namespace"), "unless `scope` is `Namespace`");
+    }
+}
+
+fn typed_reference(judge: &mut Judge, rule: &Rule, reference: &At) {
+    judge.filled_name(rule, &reference.get("apiGroup"), &names::SUBDOMAIN);
+    ["kind", "name"].into_iter().for_each(|key| judge.required_name(rule, &reference.get(key), &names::SEGMENT));
 }

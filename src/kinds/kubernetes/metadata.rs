@@ -15,30 +15,61 @@ rules! {
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
 pub fn metadata(judge: &mut Judge, metadata: &At, form: &NameForm) {
+    if metadata.get("name").is_set() {
+        named(judge, metadata);
+    }
+    judge.name(&OBJECT_NAME, &metadata.get("namespace"), &names::LABEL);
+    without_namespace(judge, metadata, form);
+}
+
+pub fn built_in(judge: &mut Judge, root: &At, form: &NameForm, is_namespaced: bool) {
+    let own = root.get("metadata");
+    // The server makes up a name for a LimitRange that has none.
+    if !root.get("kind").is("LimitRange") {
+        named(judge, &own);
+    }
+    without_namespace(judge, &own, form);
+    if is_namespaced {
+        judge.name(&OBJECT_NAME, &own.get("namespace"), &names::LABEL);
+    }
+    // Only the oldest groups insist on a finalizer's domain.
+    if matches!(root.get("apiVersion").shown(), "v1" | "apps/v1" | "batch/v1") {
+        own.each("finalizers").for_each(|finalizer| judge.name(&OWNERSHIP, &finalizer, &names::FINALIZER));
+    }
+}
+
+fn without_namespace(judge: &mut Judge, metadata: &At, form: &NameForm) {
     judge.name(&OBJECT_NAME, &metadata.get("name"), form);
     let prefix = metadata.get("generateName");
     judge.when(
-        prefix.text().is_some_and(|prefix| !(form.test)(&format!("{}a", prefix.strip_suffix('-').unwrap_or(prefix)))),
+        prefix.text().is_some_and(|prefix| {
+            !(form.test)(&prefix.strip_suffix('-').map_or(prefix.into(), |start| format!("{start}a")))
+        }),
         &OBJECT_NAME,
         &prefix,
         format_args!("This is not the start of {}.", form.noun),
     );
-    judge.when(
-        metadata.get("name").is_set() && metadata.get("name").is_zero() && prefix.is_zero(),
-        &OBJECT_NAME,
-        &metadata.get("name"),
-        "`name` must not be empty.",
-    );
-    judge.name(&OBJECT_NAME, &metadata.get("namespace"), &names::LABEL);
+
     labels_and_annotations(judge, metadata);
     for finalizer in metadata.each("finalizers") {
-        judge.name(&OWNERSHIP, &finalizer, &names::QUALIFIED);
+        judge.required_name(&OWNERSHIP, &finalizer, &names::QUALIFIED);
     }
     for owner in metadata.each("ownerReferences") {
-        ["apiVersion", "kind", "name", "uid"].into_iter().for_each(|key| judge.require(&OWNERSHIP, &owner.get(key)));
+        judge.require_all(&OWNERSHIP, &owner, &["apiVersion", "kind", "name", "uid"]);
+        let version = owner.get("apiVersion");
+        let is_wrong = version.shown().ends_with('/') || version.shown().matches('/').count() > 1;
+        judge.when(
+            is_wrong,
+            &OWNERSHIP,
+            &version,
+            "`apiVersion` must be a version, perhaps after its group and a `/`.",
+        );
     }
-    for second in metadata.each("ownerReferences").map(|owner| owner.get("controller")).filter(At::is_true).skip(1) {
-        judge.add(OWNERSHIP.on(&second, "Only one owner can be the controller."));
+    let mut controllers = metadata.each("ownerReferences").filter(|owner| owner.get("controller").is_true());
+    // The server drops an exact repeat.
+    let first = controllers.next().map(|owner| owner.to_json());
+    for second in controllers.filter(|owner| Some(owner.to_json()) != first) {
+        judge.add(OWNERSHIP.on(&second.get("controller"), "Only one owner can be the controller."));
     }
 }
 
@@ -72,6 +103,7 @@ pub fn selector(judge: &mut Judge, selector: &At) {
     labels(judge, &selector.get("matchLabels"));
     for condition in selector.each("matchExpressions") {
         requirement(judge, &SELECTOR, &condition, &["In", "NotIn", "Exists", "DoesNotExist"]);
+        condition_values(judge, &condition);
     }
 }
 
@@ -94,7 +126,10 @@ pub fn requirement(judge: &mut Judge, rule: &Rule, condition: &At, operators: &[
         }
         _ => {}
     }
-    values.items().for_each(|value| judge.name(&LABEL, &value, &names::LABEL_VALUE));
+}
+
+pub fn condition_values(judge: &mut Judge, condition: &At) {
+    condition.each("values").for_each(|value| judge.name(&LABEL, &value, &names::LABEL_VALUE));
 }
 
 /// The first label or condition of the selector that these labels do not meet.

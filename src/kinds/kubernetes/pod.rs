@@ -1,23 +1,60 @@
 //! What concerns a pod as a whole.
 
 use super::container::{CONTAINER_NAME, PORT, Setting, container, unique_host_ports};
-use super::{At, Judge, affinity, metadata, security, volume};
+use super::{At, Judge, affinity, metadata, resources, security, volume, windows};
 use crate::finding::rules;
 use crate::formats::names;
 
 rules! {
     POD = Error("pod", "Give a pod at least one container, names of the right form, and host settings that agree.");
+    POD_ANNOTATION = Error("pod-annotation", "Give a deletion cost as a whole number, and a container's profile as `runtime/default`, `unconfined` or `localhost/NAME`.");
     POD_DNS = Error("pod-dns", "Give at most 3 name servers by address, at least one for `dnsPolicy: None`, and host names in DNS form.");
 }
 
 /// `claims` are volumes that its owner adds. An operator completes a partial one.
 pub fn template<'a>(judge: &mut Judge, template: &At<'a>, claims: &[&'a str], is_partial: bool) {
     metadata::labels_and_annotations(judge, &template.get("metadata"));
+    if !is_partial {
+        annotations(judge, template);
+    }
     judge.forbid(&POD, &template.get("spec/ephemeralContainers"), "in a template");
     spec(judge, &template.get("spec"), claims, is_partial, false);
 }
 
-pub fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial: bool, is_bare_pod: bool) {
+pub fn bare(judge: &mut Judge, root: &At) {
+    judge.forbid(&POD, &root.get("spec/ephemeralContainers"), "when a pod is created");
+    if !root.get("spec/schedulingGates").is_zero() {
+        judge.forbid(&POD, &root.get("spec/nodeName"), "while the pod has `schedulingGates`");
+    }
+    annotations(judge, root);
+    spec(judge, &root.get("spec"), &[], false, true);
+}
+
+/// Those that the server itself reads.
+fn annotations(judge: &mut Judge, pod: &At) {
+    let containers = || pod.each("spec/containers").chain(pod.each("spec/initContainers"));
+    for (key, value) in pod.get("metadata/annotations").members() {
+        let text = value.shown();
+        let is_profile = matches!(text, "runtime/default" | "unconfined") || text.starts_with("localhost/");
+        let is_valid = if let Some(name) = key.strip_prefix("container.apparmor.security.beta.kubernetes.io/") {
+            if !containers().any(|container| container.get("name").is(name)) {
+                judge.add(POD_ANNOTATION.on(&value, format!("There is no container `{name}`.")).on_key());
+            }
+            is_profile || text.is_empty()
+        } else if key == "seccomp.security.alpha.kubernetes.io/pod"
+            || key.starts_with("container.seccomp.security.alpha.kubernetes.io/")
+        {
+            is_profile || text == "docker/default"
+        } else if key == "controller.kubernetes.io/pod-deletion-cost" {
+            text.parse::<i32>().is_ok() && (text == "0" || !text.starts_with(['+', '0']))
+        } else {
+            true
+        };
+        judge.when(!is_valid, &POD_ANNOTATION, &value, format_args!("`{text}` is no value for this annotation."));
+    }
+}
+
+fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial: bool, is_bare_pod: bool) {
     if !is_partial {
         judge.require(&POD, &pod.get("containers"));
     }
@@ -39,7 +76,11 @@ pub fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial:
         judge.name(&POD, &pod.get("serviceAccount"), &names::SUBDOMAIN);
     }
     judge.range(&POD, &pod.get("activeDeadlineSeconds"), 1..=i32::MAX.into());
-    judge.among(&POD, &pod.get("os/name"), &["linux", "windows"]);
+    ["runtimeClassName", "preemptionPolicy"].into_iter().for_each(|key| judge.filled(&POD, &pod.get(key)));
+    if pod.get("os").is_set() {
+        judge.required_among(&POD, &pod.get("os/name"), &["linux", "windows"]);
+    }
+    judge.distinct(&POD, &pod.get("schedulingGates"));
     for gate in pod
         .each("readinessGates")
         .map(|gate| gate.get("conditionType"))
@@ -49,13 +90,24 @@ pub fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial:
     }
     for claim in pod.each("resourceClaims") {
         judge.required_name(&POD, &claim.get("name"), &names::LABEL);
-        judge.exactly_one(&POD, &claim, &["resourceClaimName", "resourceClaimTemplateName"]);
+        let sources = ["resourceClaimName", "resourceClaimTemplateName"];
+        judge.exactly_one(&POD, &claim, &sources);
+        sources.into_iter().for_each(|key| judge.filled_name(&POD, &claim.get(key), &names::SUBDOMAIN));
     }
+    judge.unique_texts(&POD, "claim name", pod.each("resourceClaims").map(|claim| claim.get("name")));
     let resource_claims: Vec<_> = pod.each("resourceClaims").filter_map(|claim| claim.get("name").text()).collect();
-    all()
-        .flat_map(|container| container.each("resources/claims"))
-        .for_each(|claim| judge.refers(&POD, &claim.get("name"), "resource claim", &resource_claims));
-    super::resources::resources(judge, &pod.get("resources"));
+    for claims in all().map(|container| container.get("resources/claims")) {
+        judge.distinct(&POD, &claims);
+        for claim in claims.items() {
+            judge.require(&POD, &claim.get("name"));
+            judge.refers(&POD, &claim.get("name"), "resource claim", &resource_claims);
+            judge.name(&POD, &claim.get("request"), &names::LABEL);
+        }
+    }
+    resources::of_pod(judge, pod);
+    if !is_partial {
+        windows::pod(judge, pod);
+    }
     hosts(judge, pod);
     dns(judge, pod);
     security::pod(judge, &pod.get("securityContext"));

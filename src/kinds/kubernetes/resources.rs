@@ -14,11 +14,9 @@ rules! {
 
 const STANDARD: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 
-pub fn resources(judge: &mut Judge, resources: &At) {
-    let (requests, limits) = (resources.get("requests"), resources.get("limits"));
-    for (list, (name, amount)) in
-        [&requests, &limits].into_iter().flat_map(|list| list.members().map(move |member| (list, member)))
-    {
+/// One list of requests or limits.
+pub fn amounts(judge: &mut Judge, list: &At) {
+    for (name, amount) in list.members() {
         if name.contains('/') {
             judge.key_name(&RESOURCE_NAME, &name, &amount, &names::QUALIFIED);
         } else if !STANDARD.contains(&&*name) && !name.starts_with("hugepages-") {
@@ -48,6 +46,11 @@ pub fn resources(judge: &mut Judge, resources: &At) {
             );
         }
     }
+}
+
+pub fn resources(judge: &mut Judge, resources: &At) {
+    let (requests, limits) = (resources.get("requests"), resources.get("limits"));
+    [&requests, &limits].into_iter().for_each(|list| amounts(judge, list));
     for (name, request) in requests.members() {
         let limit = limits.key(name.clone());
         let is_exclusive = is_device(&name) || name.starts_with("hugepages-");
@@ -71,6 +74,27 @@ pub fn resources(judge: &mut Judge, resources: &At) {
     judge.when(is_only_pages, &RESOURCE_AMOUNT, resources, "Huge pages need cpu or memory beside them.");
 }
 
-fn is_device(name: &str) -> bool {
+pub fn is_device(name: &str) -> bool {
     name.contains('/') && !name.contains("kubernetes.io/")
+}
+
+/// What a pod asks for as a whole, which must leave room for its containers.
+pub fn of_pod(judge: &mut Judge, pod: &At) {
+    amounts(judge, &pod.get("overhead"));
+    let Some(whole) = pod.get("resources").if_set() else { return };
+    resources(judge, &whole);
+    for name in ["cpu", "memory"] {
+        let of_containers = |list| pod.each("containers").map(move |container| container.get(list).get(name));
+        let (request, limit) = (whole.get("requests").get(name), whole.get("limits").get(name));
+        let sum =
+            of_containers("resources/requests").filter_map(|at| at.quantity()).fold(Quantity::ZERO, Quantity::plus);
+        let is_short = request.quantity().is_some_and(|request| request < sum);
+        judge.when(is_short, &RESOURCE_AMOUNT, &request, "The containers together request more than this.");
+        for own in of_containers("resources/limits")
+            .filter(|own| limit.quantity().is_some() && own.quantity() > limit.quantity())
+        {
+            let finding = RESOURCE_AMOUNT.on(&own, format!("This is more than the pod's limit of {}.", limit.shown()));
+            judge.add(finding.related("the pod's limit", limit.path()));
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Security contexts, of containers and of pods.
 
 use super::container::relative_path;
-use super::{At, Judge};
+use super::{At, Judge, windows};
 use crate::finding::rules;
 use crate::formats::names;
 
@@ -25,6 +25,7 @@ pub fn container(judge: &mut Judge, container: &At, pod: &At) {
         "A privileged container, or one with `CAP_SYS_ADMIN`, can always escalate.",
     );
     let mount = context.get("procMount");
+    judge.filled(&SECURITY_CONTEXT, &mount);
     judge.when(
         mount.is("Unmasked") && pod.is_set() && pod.get("hostUsers").flag() != Some(false),
         &SECURITY_CONTEXT,
@@ -49,7 +50,10 @@ pub fn pod(judge: &mut Judge, context: &At) {
     for group in context.each("supplementalGroups").chain([context.get("fsGroup")]) {
         judge.range(&SECURITY_CONTEXT, &group, IDS);
     }
-    judge.among(&SECURITY_CONTEXT, &context.get("seLinuxChangePolicy"), &["Recursive", "MountOption"]);
+    for key in ["fsGroupChangePolicy", "supplementalGroupsPolicy"] {
+        judge.filled(&SECURITY_CONTEXT, &context.get(key));
+    }
+    judge.filled_among(&SECURITY_CONTEXT, &context.get("seLinuxChangePolicy"), &["Recursive", "MountOption"]);
     for sysctl in context.each("sysctls") {
         judge.required_name(&SECURITY_CONTEXT, &sysctl.get("name"), &names::SYSCTL);
     }
@@ -60,6 +64,7 @@ fn shared(judge: &mut Judge, context: &At) {
     if !context.is_set() {
         return;
     }
+    windows::options(judge, &context.get("windowsOptions"));
     ["runAsUser", "runAsGroup"].into_iter().for_each(|key| judge.range(&SECURITY_CONTEXT, &context.get(key), IDS));
     for profile in [context.get("seccompProfile"), context.get("appArmorProfile")].into_iter().filter(At::is_set) {
         match profile.get("type").text() {

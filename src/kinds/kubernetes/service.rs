@@ -59,11 +59,18 @@ pub fn service_spec(judge: &mut Judge, spec: &At, is_partial: bool) {
             "except for a `LoadBalancer` with `externalTrafficPolicy: Local`",
         );
     }
-    judge.name(&SERVICE_TYPE, &spec.get("loadBalancerClass"), &names::QUALIFIED);
+    for choice in spec.each("ipFamilies").chain([spec.get("ipFamilyPolicy"), spec.get("internalTrafficPolicy")]) {
+        judge.filled(&SERVICE_TYPE, &choice);
+    }
+    judge.filled_name(&SERVICE_TYPE, &spec.get("loadBalancerClass"), &names::QUALIFIED);
     if spec.get("sessionAffinity").is("ClientIP") {
         judge.range(&SERVICE_TYPE, &spec.get("sessionAffinityConfig/clientIP/timeoutSeconds"), 1..=86_400);
     }
-    judge.among(&SERVICE_TYPE, &spec.get("trafficDistribution"), &["PreferClose", "PreferSameZone", "PreferSameNode"]);
+    judge.filled_among(
+        &SERVICE_TYPE,
+        &spec.get("trafficDistribution"),
+        &["PreferClose", "PreferSameZone", "PreferSameNode"],
+    );
     judge.unique_texts(&SERVICE_TYPE, "family", spec.each("ipFamilies"));
 }
 
@@ -73,7 +80,7 @@ fn ports(judge: &mut Judge, spec: &At, kind: &str) {
             judge.require(&SERVICE_PORT, &port.get("name"));
         }
         judge.name(&SERVICE_PORT, &port.get("name"), &names::LABEL);
-        judge.name(&SERVICE_PORT, &port.get("appProtocol"), &names::QUALIFIED);
+        judge.filled_name(&SERVICE_PORT, &port.get("appProtocol"), &names::QUALIFIED);
         judge.require(&PORT, &port.get("port"));
         judge.range(&PORT, &port.get("port"), PORTS);
         if !port.get("targetPort").is_zero() {
@@ -120,6 +127,7 @@ fn addresses(judge: &mut Judge, spec: &At, kind: &str) {
         &first,
         "The first of `clusterIPs` must equal `clusterIP`.",
     );
+    judge.distinct(&SERVICE_ADDRESS, &spec.get("clusterIPs"));
     spec.each("externalIPs")
         .for_each(|address| judge.required_name(&SERVICE_ADDRESS, &address, &names::REACHABLE_ADDRESS));
     spec.each("loadBalancerSourceRanges")

@@ -1,6 +1,7 @@
 //! A pod's volumes.
 
 use super::container::relative_path;
+use super::source::source;
 use super::{At, Judge, env, metadata, storage};
 use crate::finding::rules;
 use crate::formats::names;
@@ -10,35 +11,6 @@ rules! {
     VOLUME = Error("volume", "Give each volume a DNS label of its own for a name, and one source with all that it needs.");
     VOLUME_FILE = Error("volume-file", "Give each file a key and a relative path, and a mode from 0 to 0777.");
 }
-
-/// The fields that each source cannot do without.
-const NEEDED: &[(&str, &[&str])] = &[
-    ("configMap", &["name"]),
-    ("secret", &["secretName"]),
-    ("persistentVolumeClaim", &["claimName"]),
-    ("hostPath", &["path"]),
-    ("local", &["path"]),
-    ("nfs", &["server", "path"]),
-    ("csi", &["driver"]),
-    ("ephemeral", &["volumeClaimTemplate"]),
-    ("gitRepo", &["repository"]),
-    ("gcePersistentDisk", &["pdName"]),
-    ("awsElasticBlockStore", &["volumeID"]),
-    ("azureDisk", &["diskName", "diskURI"]),
-    ("azureFile", &["secretName", "shareName"]),
-    ("cephfs", &["monitors"]),
-    ("cinder", &["volumeID"]),
-    ("flexVolume", &["driver"]),
-    ("glusterfs", &["endpoints", "path"]),
-    ("iscsi", &["targetPortal", "iqn"]),
-    ("photonPersistentDisk", &["pdID"]),
-    ("portworxVolume", &["volumeID"]),
-    ("quobyte", &["registry", "volume"]),
-    ("rbd", &["monitors", "image"]),
-    ("scaleIO", &["gateway", "system", "volumeName"]),
-    ("storageos", &["volumeName"]),
-    ("vsphereVolume", &["volumePath"]),
-];
 
 /// A volume with the name of one of the `claims` is replaced by it, and so goes unchecked.
 pub fn volumes(judge: &mut Judge, pod: &At, claims: &[&str]) {
@@ -70,33 +42,6 @@ pub fn volumes(judge: &mut Judge, pod: &At, claims: &[&str]) {
         }
     }
     judge.unique_texts(&VOLUME, "volume name", volumes().map(|volume| volume.get("name")));
-}
-
-/// For a pod's volume and a PersistentVolume alike.
-pub fn source(judge: &mut Judge, holder: &At) {
-    for (key, source) in holder.members().filter(|(_, source)| source.is_set()) {
-        let needed = NEEDED.iter().find(|(name, _)| *name == key).map_or(&[][..], |(_, needed)| needed);
-        needed.iter().for_each(|field| judge.require(&VOLUME, &source.get(field)));
-        let path = source.get("path");
-        match &*key {
-            "hostPath" | "local" => judge.when(
-                path.shown().split('/').any(|part| part == ".."),
-                &VOLUME,
-                &path,
-                "The path cannot contain `..`.",
-            ),
-            "nfs" => judge.when(
-                path.text().is_some_and(|path| !path.starts_with('/')),
-                &VOLUME,
-                &path,
-                "The path must be absolute.",
-            ),
-            "gcePersistentDisk" | "awsElasticBlockStore" => judge.range(&VOLUME, &source.get("partition"), 0..=255),
-            "iscsi" | "fc" => judge.range(&VOLUME, &source.get("lun"), 0..=255),
-            "csi" => judge.name(&VOLUME, &source.get("driver"), &names::DRIVER),
-            _ => {}
-        }
-    }
 }
 
 fn files(judge: &mut Judge, source: &At) {

@@ -2,6 +2,8 @@
 
 mod five_kinds;
 mod kubernetes;
+mod objects;
+mod references;
 
 use std::collections::BTreeSet;
 
@@ -34,7 +36,9 @@ fn with(table: &Table, pointer: &str, value: &str) -> Session {
 #[test]
 fn each_rule_fires_on_its_mistake_alone_and_its_fix_mends_it() {
     let (mut covered, mut faults) = (BTreeSet::new(), Vec::new());
-    for table in five_kinds::tables().into_iter().chain(kubernetes::tables()) {
+    for table in
+        [five_kinds::tables, kubernetes::tables, objects::tables, references::tables].iter().flat_map(|tables| tables())
+    {
         assert_eq!(Session::new(&table.text).beside("beside.yaml", table.beside).marks(), [""; 0], "{}", table.text);
         for row in table.rows.lines().map(str::trim).filter(|row| !row.is_empty()) {
             let [rule, pointer, wrong, right] = row.split(" | ").collect::<Vec<_>>()[..] else { panic!("{row}") };
@@ -64,4 +68,11 @@ fn each_rule_fires_on_its_mistake_alone_and_its_fix_mends_it() {
 fn no_two_rules_share_an_id() {
     let mut ids = BTreeSet::new();
     assert!(formwork::check::all_rules().iter().flat_map(|(_, rules)| rules).all(|rule| ids.insert(rule.id)));
+}
+
+#[test]
+fn the_sample_objects_have_no_findings() {
+    for text in objects::documents() {
+        assert_eq!(Session::new(&text).marks(), [""; 0], "{text}");
+    }
 }
