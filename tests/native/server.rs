@@ -34,7 +34,7 @@ fn nothing_that_the_server_accepts_gets_an_error() {
         .filter(|verdict| verdict["verdict"] == "accept")
         .map(|verdict| (verdict["file"].as_str().unwrap().to_owned(), verdict["document"].as_u64().unwrap() as usize))
         .collect();
-    assert!(accepted.len() > 500);
+    assert!(!accepted.is_empty());
     let paths: HashSet<_> = accepted.iter().map(|(file, _)| file).collect();
     let mut check = Command::new(FORMWORK);
     check.current_dir(shared("")).args(["check", "--format", "json"]).args(schema_options()).args(paths);

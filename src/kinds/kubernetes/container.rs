@@ -12,6 +12,7 @@ rules! {
     MOUNT = Error("mount", "Mount each path once, and keep `subPath` relative and free of `..`.");
     MOUNTED_VOLUME = Error("mounted-volume", "Mount only volumes that the pod declares.");
     RESTART = Error("restart", "Use restart policies, rules and resize policies only as the container's role allows.");
+    DROPPED_RESTART = Warning("dropped-restart", "Set `restartPolicy` on the pod, unless the cluster has the feature gate `ContainerRestartRules` on.");
 }
 
 /// What a container's surroundings allow. The default is for one that stands alone.
@@ -143,7 +144,13 @@ fn restarts(judge: &mut Judge, container: &At, setting: &Setting) {
     if setting.is_init {
         judge.among(&RESTART, &policy, &["Always"]);
     } else if setting.pod.is_set() {
-        judge.forbid(&RESTART, &policy, "outside init containers");
+        if policy.is_set() {
+            judge.add(
+                DROPPED_RESTART
+                    .on(&policy, "The server drops `restartPolicy` outside init containers.")
+                    .fix_by_removing(),
+            );
+        }
     } else {
         judge.among(&RESTART, &policy, &["Always", "OnFailure", "Never"]);
     }

@@ -85,6 +85,11 @@ fn version(judge: &mut Judge, version: &At) {
     }
     for column in version.each("additionalPrinterColumns") {
         judge.require(rule, &column.get("name"));
+        judge.among(
+            rule,
+            &column.get("format"),
+            &["byte", "date", "date-time", "double", "float", "int32", "int64", "password"],
+        );
         judge.required_among(rule, &column.get("type"), &["string", "integer", "number", "boolean", "date"]);
     }
 }

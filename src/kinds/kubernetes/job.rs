@@ -80,6 +80,9 @@ pub fn cron_job(judge: &mut Judge, root: &At) {
     let job = spec.get("jobTemplate/spec");
     judge.absent(&JOB_SELECTOR, &job.get("selector"), "in a CronJob");
     judge.forbid(&JOB_SELECTOR, &job.get("manualSelector"), "in a CronJob");
+    if job.get("completionMode").is("Indexed") {
+        judge.require(&JOB_INDEXES, &job.get("completions"));
+    }
     job_spec(judge, &job);
 }
 
@@ -178,7 +181,7 @@ fn indexes(judge: &mut Judge, spec: &At) {
         }
         return;
     }
-    // It is 1 by default only if `parallelism` is left out too.
+    // In a Job it is 1 by default, but only if `parallelism` is left out too.
     if spec.get("parallelism").is_set() {
         judge.require(&JOB_INDEXES, &spec.get("completions"));
     }

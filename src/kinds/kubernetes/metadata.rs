@@ -32,8 +32,11 @@ pub fn built_in(judge: &mut Judge, root: &At, form: &NameForm, is_namespaced: bo
     if is_namespaced {
         judge.name(&OBJECT_NAME, &own.get("namespace"), &names::LABEL);
     }
-    // Only the oldest groups insist on a finalizer's domain.
-    if matches!(root.get("apiVersion").shown(), "v1" | "apps/v1" | "batch/v1") {
+    // The other groups take a finalizer without a domain.
+    let group = root.get("apiVersion").shown().split(['.', '/']).next().unwrap_or_default();
+    if ["v1", "apps", "autoscaling", "batch", "discovery", "networking", "rbac", "resource", "scheduling", "storage"]
+        .contains(&group)
+    {
         own.each("finalizers").for_each(|finalizer| judge.name(&OWNERSHIP, &finalizer, &names::FINALIZER));
     }
 }

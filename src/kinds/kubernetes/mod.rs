@@ -14,6 +14,7 @@ mod ingress;
 mod job;
 mod metadata;
 mod network_policy;
+mod open;
 mod pod;
 mod probe;
 mod quota;

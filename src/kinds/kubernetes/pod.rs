@@ -126,7 +126,15 @@ fn hosts(judge: &mut Judge, pod: &At) {
             );
         }
     }
+    for name in pod.each("securityContext/sysctls").map(|sysctl| sysctl.get("name")) {
+        let is_hosts =
+            pod.get("hostNetwork").is_true() && ["net.", "net/"].iter().any(|start| name.shown().starts_with(start));
+        judge.when(is_hosts, &POD, &name, "With `hostNetwork`, a pod cannot set the network's sysctls.");
+    }
     if pod.get("hostUsers").flag() == Some(false) {
+        for container in pod.each("containers").chain(pod.each("initContainers")) {
+            judge.forbid(&POD, &container.get("volumeDevices"), "with `hostUsers: false`");
+        }
         ["hostNetwork", "hostPID", "hostIPC"]
             .into_iter()
             .for_each(|key| judge.forbid(&POD, &pod.get(key), "with `hostUsers: false`"));

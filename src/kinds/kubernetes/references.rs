@@ -4,6 +4,7 @@
 //! namespace where that excuses a reference, and only as itself where that would blame one.
 
 use super::metadata::{lacking_label, unmet};
+use super::open::{Mark, Open, is_built_in, is_custom, name, pod_of};
 use super::{At, Judge};
 use crate::finding::{did_you_mean, rules};
 use crate::kinds::Context;
@@ -20,7 +21,7 @@ rules! {
 /// For an object of a built-in kind.
 pub fn references(judge: &mut Judge, context: Context) {
     let (root, kind) = (At::root(context.document), context.document.str_at(&["kind"]).unwrap_or_default());
-    let open = Open { context, namespace: namespace(context.document) };
+    let open = Open(context);
     match kind {
         "Service" => service(judge, &root.get("spec"), open),
         "Ingress" => ingress(judge, &root.get("spec"), open),
@@ -36,34 +37,11 @@ pub fn references(judge: &mut Judge, context: Context) {
     }
 }
 
-/// The open documents, as seen from one namespace.
-#[derive(Clone, Copy)]
-struct Open<'a> {
-    context: Context<'a>,
-    namespace: Option<&'a str>,
-}
-
 impl<'a> Open<'a> {
-    fn all(self) -> impl Iterator<Item = &'a Document> {
-        self.context.open.iter().map(|document| &**document)
-    }
-
-    fn may_hold(self, document: &Document) -> bool {
-        self.namespace.is_none_or(|own| namespace(document).is_none_or(|other| own == other))
-    }
-
-    fn holds(self, document: &Document) -> bool {
-        namespace(document) == self.namespace
-    }
-
-    fn of_kind(self, kind: &str) -> impl Iterator<Item = &'a Document> {
-        self.all().filter(move |document| is_built_in(document, kind) && self.may_hold(document))
-    }
-
     /// The objects that `at` may name; none unless one of them is surely in this namespace.
     fn find(self, judge: &mut Judge, kind: &str, at: &At) -> Vec<&'a Document> {
         let Some(wanted) = at.text().filter(|text| !is_filled_in_later(text)) else { return Vec::new() };
-        let found: Vec<_> = self.of_kind(kind).filter(|document| name(document) == Some(wanted)).collect();
+        let found = self.with(&[Mark::Kind(kind.into()), Mark::Name(wanted.into())]);
         if found.is_empty() {
             self.report_missing(judge, kind, at, wanted);
         }
@@ -71,10 +49,18 @@ impl<'a> Open<'a> {
     }
 
     fn report_missing(self, judge: &mut Judge, kind: &str, at: &At, wanted: &str) {
-        let others: Vec<_> = self.of_kind(kind).filter(|document| self.holds(document)).filter_map(name).collect();
+        let others: Vec<_> = self
+            .with(&[Mark::Kind(kind.into())])
+            .into_iter()
+            .filter(|document| self.holds(document))
+            .filter_map(name)
+            .collect();
+        if others.is_empty() {
+            return;
+        }
         // A file with objects of this kind is likely meant to be whole, but Secrets are kept out of it.
-        let is_expected = kind != "Secret"
-            && self.context.file.iter().any(|document| is_built_in(document, kind) && self.holds(document));
+        let is_expected =
+            kind != "Secret" && self.0.file.iter().any(|document| is_built_in(document, kind) && self.holds(document));
         let letters = |text: &str| text.replace(|mark: char| mark.is_ascii_digit(), "");
         let is_slip = did_you_mean(wanted, others.iter().copied()).is_some_and(|near| letters(near) != letters(wanted));
         // The server makes the one, and OpenShift and service meshes make others of such names.
@@ -84,23 +70,6 @@ impl<'a> Open<'a> {
             judge.add(suggesting(finding, wanted, others));
         }
     }
-}
-
-fn name(document: &Document) -> Option<&str> {
-    document.str_at(&["metadata", "name"])
-}
-
-fn namespace(document: &Document) -> Option<&str> {
-    document.str_at(&["metadata", "namespace"]).filter(|namespace| !namespace.is_empty())
-}
-
-/// Knative, for one, has a Service of its own.
-fn is_built_in(document: &Document, kind: &str) -> bool {
-    document.str_at(&["kind"]) == Some(kind) && !is_custom(document)
-}
-
-fn is_custom(document: &Document) -> bool {
-    document.str_at(&["apiVersion"]).is_some_and(|version| version.contains('.'))
 }
 
 fn is_filled_in_later(text: &str) -> bool {
@@ -117,27 +86,6 @@ fn makes(document: &Document, wanted: &str) -> bool {
             .any(|item| item.get("name").and_then(|name| name.as_str()) == Some(wanted))
 }
 
-/// The keys that lead to what has a pod's `metadata` and `spec`.
-fn way_to_pod(document: &Document) -> Option<&'static [&'static str]> {
-    Some(match document.str_at(&["kind"])? {
-        "Pod" => &[],
-        "CronJob" => &["spec", "jobTemplate", "spec", "template"],
-        "Deployment"
-        | "StatefulSet"
-        | "DaemonSet"
-        | "ReplicaSet"
-        | "ReplicationController"
-        | "Job"
-        | "Rollout"
-        | "DeploymentConfig" => &["spec", "template"],
-        _ => return None,
-    })
-}
-
-fn pod_of(document: &Document) -> Option<At<'_>> {
-    Some(way_to_pod(document)?.iter().fold(At::root(document), |at, key| at.get(key)))
-}
-
 /// The open pods that the selector finds. `first_unmet` compares it with a pod's labels.
 fn selected<'a>(
     judge: &mut Judge,
@@ -152,22 +100,16 @@ fn selected<'a>(
     if wanted.is_empty() || wanted.iter().any(|(key, value)| is_added(key) || is_filled_in_later(value)) {
         return Vec::new();
     }
-    let has_wanted = |document: &Document| {
-        let pod = way_to_pod(document)?.iter().try_fold(document.root()?, |node, key| node.get(key))?;
-        let labels = pod.get("metadata")?.get("labels")?;
-        wanted.iter().all(|(key, value)| labels.get(key).and_then(|label| label.text()) == Some(value)).then_some(())
-    };
-    let pods = open.all().filter(|document| has_wanted(document).is_some() && open.may_hold(document));
-    let pods: Vec<_> =
-        pods.filter_map(pod_of).filter(|pod| first_unmet(selector, &pod.get("metadata/labels")).is_none()).collect();
+    let marks: Vec<_> = wanted.iter().map(|(key, value)| Mark::PodLabel(key.to_string(), value.to_string())).collect();
+    let pods = open.with(&marks).into_iter().filter_map(pod_of);
+    let pods: Vec<_> = pods.filter(|pod| first_unmet(selector, &pod.get("metadata/labels")).is_none()).collect();
     if pods.is_empty() {
         // Only a workload in the same file or of the same name shows that the one meant is open.
-        let namesakes = open
-            .all()
-            .filter(|document| way_to_pod(document).is_some() && name(document) == name(open.context.document));
-        let neighbours = open.context.file.iter().map(|document| &**document);
+        let namesakes = open.with(&[Mark::Name(name(open.0.document).unwrap_or_default().into())]).into_iter();
+        let neighbours = open.0.file.iter().map(|document| &**document);
         let mut meant = namesakes.chain(neighbours).filter(|document| open.holds(document)).filter_map(pod_of);
         let has_key = |pod: At| wanted.iter().any(|(key, _)| pod.get("metadata/labels").key(key.to_string()).is_set());
+        // Kustomize may add the labels that a pod lacks altogether.
         let is_adorned = |document: &Document| {
             ["commonLabels", "labels"].iter().any(|key| document.root().is_some_and(|root| root.get(key).is_some()))
         };

@@ -77,6 +77,10 @@ pub fn volume_spec(judge: &mut Judge, spec: &At) {
             }
         }
     }
+    judge.filled(&STORAGE, &spec.get("volumeAttributesClassName"));
+    if !spec.get("csi").is_set() {
+        judge.forbid(&STORAGE, &spec.get("volumeAttributesClassName"), "without `csi`");
+    }
     if spec.get("local").is_set() || spec.get("nodeAffinity").is_set() {
         judge.require(&STORAGE, &spec.get("nodeAffinity/required"));
     }

@@ -57,6 +57,7 @@ const ROWS: &[(&str, &str)] = &[
         cron-schedule | /spec/schedule | "0 0 * * 7" | "0 0 * * 0"
         cron-schedule | /spec/schedule | "TZ=UTC 0 0 * * *" | "@daily"
         cron-schedule | /spec/schedule | "@every 1d" | "@every 1h30m"
+        job-indexes | /spec/jobTemplate/spec/completionMode | Indexed | NonIndexed
         time-zone | /spec/timeZone | Europe/Amsterdm | Etc/GMT+1
         job-selector | /spec/jobTemplate/spec/manualSelector | true | false
     "#,
@@ -71,6 +72,9 @@ const ROWS: &[(&str, &str)] = &[
         pod-annotation | /metadata/annotations | {container.apparmor.security.beta.kubernetes.io/db: unconfined} | {container.apparmor.security.beta.kubernetes.io/web: unconfined}
         ownership | /metadata/finalizers | [keep] | [orphan]
         windows | /spec/os/name | windows | linux
+        dropped-restart | /spec/containers/0/restartPolicy | Never | -
+        pod | /spec/hostNetwork | true | false
+        pod | /spec/hostUsers | false | true
         windows | /spec/securityContext/windowsOptions | {runAsUserName: ""} | -
         resource-amount | /spec/resources | {limits: {cpu: 500m}} | {limits: {cpu: 1}}
         mount | /spec/volumes/1 | {name: disk, emptyDir: {}} | {name: disk, persistentVolumeClaim: {claimName: a}}
@@ -145,6 +149,7 @@ const ROWS: &[(&str, &str)] = &[
         "Role",
         r#"
         object-name | /metadata/name | shop/reader | "Shop: reader"
+        ownership | /metadata/finalizers | [keep] | [example.com/keep]
         role-rule | /rules/0/apiGroups | [] | [apps]
         role-rule | /rules | [{nonResourceURLs: [/a], verbs: [get]}] | []
     "#,
