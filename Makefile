@@ -7,7 +7,7 @@ SHARED = $(if $(wildcard ../shared/corpus),--include-ignored)
 # These also need programs that only conda-forge supplies, and not for every system.
 CONSUMERS = $(if $(SHARED),$$([ -n "$$FORMWORK_CLUSTER" ] || echo --skip consumers::))
 
-.PHONY: serve build cli test lint test-native test-browser fuzz
+.PHONY: serve build cli test lint test-native test-browser bench fuzz
 
 serve:
 	$(WITH) web -- trunk serve --release
@@ -32,7 +32,13 @@ test-native:
 	$(WITH) rust cluster -- sh -c 'cargo test --locked --test native -- $(SHARED) $(CONSUMERS)'
 
 test-browser: build
-	$(WITH) browser cluster -- node --test --test-concurrency=2 --test-reporter=spec tests/browser/*.test.js
+	$(WITH) browser firefox cluster -- node --test --test-concurrency=2 --test-reporter=spec tests/browser/*.test.js
+
+# BENCH passes options on, such as BENCH="--workload S,L --rounds 5".
+bench: build cli
+	$(WITH) browser -- npm ci --prefix bench --no-audit --no-fund --ignore-scripts
+	$(WITH) browser -- node bench/bench.mjs $(BENCH)
+	$(WITH) browser -- node bench/wide.mjs
 
 fuzz:
 	FUZZ_SECONDS=600 $(WITH) rust -- cargo test --locked --test native damaged_text -- --nocapture

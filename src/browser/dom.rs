@@ -30,6 +30,14 @@ pub fn focus(element: &HtmlElement) {
     _ = element.focus();
 }
 
+/// Once what is about to be drawn is there.
+pub fn focus_soon(selector: &'static str) {
+    leptos::task::spawn_local(async move {
+        leptos::task::tick().await;
+        find(selector).iter().for_each(focus);
+    });
+}
+
 /// Scrolls only if the element's top is out of sight, unless it is wanted at the top.
 pub fn scroll_to(element: &Element, within: &Element, to_top: bool) {
     let (own, view) = (element.get_bounding_client_rect(), within.get_bounding_client_rect());

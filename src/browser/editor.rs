@@ -1,4 +1,4 @@
-//! The text pane, through the facade in `web/editor.ts`. Structured values cross as JSON.
+//! The text pane, through the facade in `web/codemirror.ts`. Structured values cross as JSON.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::finding::Severity;
 use crate::form::Completion;
 use crate::yaml::EditorPosition;
 
-#[wasm_bindgen(raw_module = "./editor.js")]
+#[wasm_bindgen(raw_module = "./glue.js")]
 extern "C" {
     #[wasm_bindgen(js_name = createEditor)]
     fn create_editor(parent: &HtmlElement, listener: JsValue) -> js_sys::Promise;

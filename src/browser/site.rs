@@ -1,18 +1,25 @@
 //! The site that the page came from.
 
-use js_sys::futures::JsFuture;
-use leptos::prelude::window;
-use wasm_bindgen::JsCast;
-use web_sys::Response;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
 
-/// One of the site's own files.
-pub async fn fetch(name: &'static str) -> Option<String> {
-    let response: Response = JsFuture::from(window().fetch_with_str(name)).await.ok()?.unchecked_into();
-    JsFuture::from(response.ok().then(|| response.text())?.ok()?).await.ok()?.as_string()
+#[wasm_bindgen(raw_module = "./glue.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = assetUrl)]
+    pub fn asset_url(name: &str) -> String;
+
+    #[wasm_bindgen(js_name = fetchAsset)]
+    fn fetch_asset(name: &str) -> Promise;
+
+    #[wasm_bindgen(js_name = keepOffline)]
+    pub fn keep_offline();
+
+    /// Takes a function that gives each file's name and text.
+    #[wasm_bindgen(js_name = rescueOnCrash)]
+    pub fn rescue_on_crash(files: JsValue);
 }
 
-/// All of an owner's GitHub Pages sites share one origin, so whatever is stored is named by this.
-pub fn scope() -> String {
-    let path = window().location().pathname().unwrap_or_default();
-    format!("formwork:{}", path.trim_end_matches("index.html"))
+/// One of the site's own files.
+pub async fn fetch(name: &str) -> Option<String> {
+    super::settled(fetch_asset(name)).await?.as_string()
 }

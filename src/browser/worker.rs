@@ -33,7 +33,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(on_reply: impl Fn(Reply) + Copy + 'static) -> Option<Self> {
-        let worker = web_sys::Worker::new("./checker_loader.js").ok()?;
+        let worker = web_sys::Worker::new(&super::site::asset_url("checker_loader.js")).ok()?;
         let listeners = [
             EventListener::new(&worker, "message", move |event| on_reply(received(event).unwrap_or(Reply::Crashed))),
             EventListener::new(&worker, "error", move |_| on_reply(Reply::Crashed)),

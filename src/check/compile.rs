@@ -152,6 +152,11 @@ impl Lowering<'_> {
         if keywords.get("format").and_then(Value::as_str).is_some_and(|format| !self.checks_format(format, top)) {
             keywords.shift_remove("format");
         }
+        if let Some(format) =
+            keywords.get_mut("format").filter(|format| *format == "date-time" && top.file_name() == kubernetes::FILE)
+        {
+            *format = openapi::GO_TIME.into();
+        }
         // Most of a schema is help, which the validator would only carry around.
         if keywords.get("description").is_some_and(Value::is_string) {
             keywords.swap_remove("description");

@@ -176,7 +176,7 @@ fn bad_format(site: &Site, format: &str) -> Finding {
             return if is_secret { finding.hint("Encode it, or put it under `stringData`.") } else { finding };
         }
         (_, "duration") => ("a duration", "1h30m"),
-        (_, "date-time" | "datetime") => ("a date and time", "2027-01-31T09:00:00Z"),
+        (_, "date-time" | "datetime" | formats::openapi::GO_TIME) => ("a date and time", "2027-01-31T09:00:00Z"),
         (_, "date") => ("a date", "2027-01-31"),
         (_, "time") => ("a time", "09:00:00Z"),
         (_, "email" | "idn-email") => ("an email address", "ops@example.com"),

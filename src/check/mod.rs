@@ -4,6 +4,7 @@ mod compile;
 mod explain;
 mod ignore;
 mod keys;
+mod leftovers;
 mod mistyped;
 mod pattern;
 mod stored;
@@ -35,7 +36,7 @@ rules! {
 pub fn all_rules() -> Vec<(&'static str, Vec<&'static Rule>)> {
     let of = |lists: &[&'static [Rule]]| lists.iter().copied().flatten().collect();
     let mut all = vec![
-        ("YAML", of(&[text::RULES])),
+        ("YAML", of(&[text::RULES, leftovers::RULES])),
         ("Schemas", of(&[RULES, explain::RULES, keys::RULES, mistyped::RULES, role::RULES])),
         ("CEL", of(&[cel::RULES])),
     ];
@@ -101,7 +102,9 @@ impl Checker {
         if document.str_at(&["apiVersion"]).is_some() || !subject.context.role.is_whole() {
             role::excuse_placeholders(document, &mut findings);
         }
-        findings.extend(text::hazards(document));
+        findings.extend(text::hazards(document).into_iter().chain(leftovers::server_fields(document)));
+        // First, since what else is wrong with such a value follows from that.
+        findings.splice(..0, leftovers::blanks(document));
         one_per_mistake(findings)
     }
 
@@ -136,18 +139,24 @@ impl Checker {
         schema: &Schema,
         context: Context,
         mut value: Value,
-        old: Option<Value>,
+        mut old: Option<Value>,
         found: &[Finding],
     ) -> Vec<Finding> {
-        let blocking = [mistyped::TYPE.id, keys::REQUIRED.id, keys::UNKNOWN_FIELD.id, explain::ENUM.id];
+        let blocking =
+            [mistyped::TYPE.id, keys::REQUIRED.id, keys::UNKNOWN_FIELD.id, explain::ENUM.id, explain::FORMAT.id];
         if found.iter().any(|finding| blocking.contains(&&*finding.rule)) {
             return Vec::new();
         }
-        if let (Flavor::Custom { has_status: true }, Some(object)) = (schema.flavor, value.as_object_mut()) {
-            object.shift_remove("status");
+        if schema.flavor == (Flavor::Custom { has_status: true }) {
+            for object in [Some(&mut value), old.as_mut()].into_iter().flatten().filter_map(Value::as_object_mut) {
+                object.shift_remove("status");
+            }
         }
         let mut findings = self.programs.check(schema.json(), &value, old.as_ref());
-        findings.retain(|finding| !role::has_unknown_values(context.document, &finding.path));
+        findings.retain(|finding| {
+            let mut read = [&finding.path].into_iter().chain(finding.related.iter().map(|related| &related.path));
+            !read.any(|path| role::has_unknown_values(context.document, path))
+        });
         findings
     }
 
@@ -219,8 +228,9 @@ fn one_per_mistake(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.severity);
     let mut told = HashSet::new();
     findings.retain(|finding| {
-        let is_distinct =
-            finding.path.is_empty() || finding.severity == Severity::Note || finding.rule == text::DUPLICATE_KEY.id;
+        let is_distinct = finding.path.is_empty()
+            || finding.severity == Severity::Note
+            || [text::DUPLICATE_KEY.id, cel::FAILED.id].contains(&&*finding.rule);
         let detail = is_distinct.then(|| (finding.message.clone(), finding.span.clone()));
         told.insert((finding.path.clone(), finding.is_on_key, detail))
     });

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::is_secret_name;
 use crate::schema::Shape;
 use crate::yaml::{Node, Segment};
 
@@ -16,14 +17,6 @@ pub fn display(value: &Value) -> String {
         Value::Array(items) if !items.is_empty() => items.iter().map(display).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
     }
-}
-
-/// Whether a key or a variable is named like something that should not be on show.
-pub fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace(['_', '-', '.'], "");
-    let endings =
-        ["password", "passwd", "passphrase", "token", "apikey", "accesskey", "secretkey", "privatekey", "clientsecret"];
-    endings.iter().any(|ending| name.ends_with(ending))
 }
 
 /// What an item calls itself.

@@ -8,6 +8,8 @@ mod group;
 mod labels;
 mod offers;
 mod outline;
+mod search;
+pub mod secrecy;
 mod state;
 mod typing;
 mod widget;
@@ -17,9 +19,11 @@ use serde_json::Value;
 pub use assist::{Completion, complete};
 pub use command::{Command, Plan};
 pub use field::{Body, Branches, Choice, Field, Group, Input, Layout, Origin, RowId};
-pub use labels::{display, is_secret_name};
+pub use labels::display;
 pub use offers::{Action, Offer};
 pub use outline::{Heading, outline, title, trail};
+pub use search::Hit;
+pub use secrecy::is_secret_name;
 pub use state::FormState;
 
 use crate::schema::{Schema, Shape, Types};
@@ -85,17 +89,18 @@ impl<'a> Form<'a> {
 
     /// Whether a value is to be masked, and kept out of findings.
     pub fn is_secret(self, path: &Path, shape: &Shape) -> bool {
-        let by_name = match path.last().and_then(Segment::as_key) {
-            Some("value") => self.document.get(&path.parent()).and_then(labels::name_of).is_some_and(is_secret_name),
-            key => key.is_some_and(is_secret_name),
-        };
-        let is_secret_data = matches!(path.first().and_then(Segment::as_key), Some("data" | "stringData"))
-            && self.document.str_at(&["kind"]) == Some("Secret");
-        shape.is("x-secret")
-            || shape.is("writeOnly")
-            || shape.text("format") == Some("password")
-            || is_secret_data
-            || (by_name && shape.types().has(Types::STRING))
+        let key_at = |depth: usize| Some((self.document.get(&path[..depth]), path.get(depth)?.as_key()?));
+        let in_secret_data = (0..path.len())
+            .filter_map(key_at)
+            .any(|(map, key)| map.is_some_and(|map| secrecy::is_secret_data(map, key)))
+            || key_at(0).is_some_and(|(_, key)| secrecy::is_secret_section(self.document, key));
+        // An item of a list goes by the list's key.
+        let by_name =
+            path.iter().rposition(|segment| segment.as_key().is_some()).is_some_and(|depth| match key_at(depth) {
+                Some((Some(map), key)) => secrecy::is_named_secret(map, path[..depth].last(), key),
+                place => place.is_some_and(|(_, key)| is_secret_name(key)),
+            });
+        secrecy::is_marked_secret(shape) || in_secret_data || (by_name && shape.types().has(Types::STRING))
     }
 
     /// For [`crate::yaml::KeyOrder`].

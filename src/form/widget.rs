@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::build::Place;
 use super::labels::display;
+use super::secrecy::BLANK;
 use super::{Body, Choice, Form, Input};
 use crate::formats;
 use crate::schema::Types;
@@ -59,6 +60,12 @@ fn input(form: Form, place: &Place, fallback: Option<&Value>, is_multiline: bool
         Some(_) => place.node.and_then(Node::text).unwrap_or_default(),
     };
     let is_secret = form.is_secret(&place.path, shape) && !text.starts_with("vault ");
+    if text
+        .strip_prefix(BLANK)
+        .is_some_and(|number| number.bytes().all(|digit| digit == b'-' || digit.is_ascii_digit()))
+    {
+        return Input { placeholder: "secret left out".into(), is_secret: true, is_multiline, ..Input::default() };
+    }
     let placeholder = match (&scalar, fallback) {
         (Some(Scalar::Null), _) => "null".into(),
         (Some(_), _) => "\"\"".into(),

@@ -9,11 +9,14 @@ use super::names;
 
 pub type Test = fn(&str) -> bool;
 
-/// Of a custom resource. Its own kinds have only the first two.
+/// A time in one of Kubernetes' own fields, where Go wants capital letters.
+pub const GO_TIME: &str = "go-time";
+
 pub const FORMATS: &[(&str, Test)] = &[
     ("byte", is_base64),
     ("date-time", is_date_time),
     ("datetime", is_date_time),
+    (GO_TIME, |text| is_date_time(text) && !text.contains(['t', 'z'])),
     ("date", is_date),
     ("duration", is_duration),
     ("uri", is_request_uri),

@@ -168,7 +168,8 @@ impl Catalog {
         }
     }
 
-    fn choose_among_loaded(&self, document: &Document, pick: Option<&str>) -> Choice {
+    /// What is at hand now, without waiting for Kubernetes' definitions.
+    pub fn choose_among_loaded(&self, document: &Document, pick: Option<&str>) -> Choice {
         let found =
             |schema: Option<Arc<Schema>>, reason: Reason| schema.map(|schema| Choice { schema: Some(schema), reason });
         let named = document

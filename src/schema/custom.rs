@@ -89,6 +89,14 @@ impl Custom {
         if let Some(Value::Object(status)) = root["properties"].get_mut("status").filter(|_| has_status) {
             status.extend([("readOnly".into(), true.into()), ("description".into(), kubernetes::STATUS_HELP.into())]);
         }
+        // What `kubectl scale` sets is a count, whatever the schema says.
+        let replicas =
+            find("subresources", "subresources", "scale").and_then(|scale| scale.get("specReplicasPath")?.as_str());
+        let replicas = replicas.and_then(|path| root.pointer_mut(&path.replace('.', "/properties/")));
+        if let Some(Value::Object(count)) = replicas {
+            count.entry("minimum").or_insert(0.into());
+            count.entry("maximum").or_insert(i32::MAX.into());
+        }
         (root, has_status)
     }
 

@@ -35,11 +35,24 @@ pub struct Resource {
     pub json: Value,
     /// A pointer for each `$id` and `#anchor` inside, found when one is first needed.
     names: OnceLock<HashMap<String, String>>,
+    marks_secrets: OnceLock<bool>,
 }
 
 impl Resource {
     pub fn new(name: &str, json: Value) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), json, names: OnceLock::new() })
+        Arc::new(Self { name: name.into(), json, names: OnceLock::new(), marks_secrets: OnceLock::new() })
+    }
+
+    /// Most schemas mark nothing as secret, which spares a look at every field.
+    pub fn marks_secrets(&self) -> bool {
+        fn marks(value: &Value) -> bool {
+            let is_mark = |(key, inner): (&String, &Value)| {
+                key == "x-secret" || key == "writeOnly" || (key == "format" && inner == "password") || marks(inner)
+            };
+            value.as_object().is_some_and(|map| map.iter().any(is_mark))
+                || value.as_array().is_some_and(|items| items.iter().any(marks))
+        }
+        *self.marks_secrets.get_or_init(|| marks(&self.json))
     }
 
     /// The file that a URI means. Open files have no address, so the one whose `$id` or name ends

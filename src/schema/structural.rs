@@ -65,8 +65,21 @@ fn close(schema: &mut Value, is_preserved: bool) {
         keywords.entry("additionalProperties").or_insert(false.into());
     }
     if is_resource && let Value::Object(properties) = keywords.entry("properties").or_insert(Map::new().into()) {
-        for key in ["apiVersion", "kind"] {
-            properties.entry(key).or_insert(json!({ "type": "string", "minLength": 1 }));
+        for (key, pattern, advice) in [
+            ("apiVersion", "^[^/]*/?[^/]*$", "Write it like `apps/v1`."),
+            (
+                "kind",
+                "^[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?$",
+                "Use up to 63 letters and digits, like `ConfigMap`.",
+            ),
+        ] {
+            if let Value::Object(property) = properties.entry(key).or_insert(json!({ "type": "string" })) {
+                for (keyword, value) in
+                    [("minLength", json!(1)), ("pattern", json!(pattern)), ("patternErrorMessage", json!(advice))]
+                {
+                    property.entry(keyword).or_insert(value);
+                }
+            }
         }
         properties.insert("metadata".into(), json!({ "$ref": kubernetes::reference("ObjectMeta") }));
         require(schema, ["apiVersion", "kind"]);

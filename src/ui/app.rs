@@ -8,9 +8,14 @@ use leptos::task::{spawn_local, tick};
 
 use super::checking::Checked;
 use super::definitions::Loading;
+use super::dialog::Dialog;
+use super::drafts::Kept;
 use super::form::{Landing, land};
 use super::popup::Popup;
+use super::rescue;
+use super::side::Side;
 use super::toast::Toast;
+use crate::browser::disk::Picked;
 use crate::finding::{Finding, Tally};
 use crate::form::{Command, Form, FormState};
 use crate::kinds::Overview;
@@ -57,7 +62,15 @@ pub struct App {
     /// Terraform files that wait for the worker, each with its name.
     pub imports: RwSignal<VecDeque<(String, String)>>,
     pub definitions: RwSignal<Loading>,
-    pub is_stored: RwSignal<bool>,
+    pub kept: RwSignal<Kept>,
+    /// The files on disk that can be saved in place.
+    pub handles: StoredValue<HashMap<FileId, Picked>, LocalStorage>,
+    /// The last one closed is the last.
+    pub closed: StoredValue<Vec<File>>,
+    /// What is taking long, with how much of how much is done.
+    pub progress: RwSignal<Option<(&'static str, usize, usize)>>,
+    pub side: RwSignal<Side>,
+    pub dialog: RwSignal<Option<Dialog>>,
     pub pane: RwSignal<Pane>,
     pub popup: RwSignal<Option<Popup>>,
     pub toast: RwSignal<Option<Toast>>,
@@ -75,7 +88,12 @@ impl App {
             checked: RwSignal::default(),
             imports: RwSignal::default(),
             definitions: RwSignal::default(),
-            is_stored: RwSignal::new(true),
+            kept: RwSignal::default(),
+            handles: StoredValue::new_local(HashMap::new()),
+            closed: StoredValue::default(),
+            progress: RwSignal::default(),
+            side: RwSignal::default(),
+            dialog: RwSignal::default(),
             pane: RwSignal::new(Pane::Form),
             popup: RwSignal::default(),
             toast: RwSignal::default(),
@@ -103,6 +121,7 @@ impl App {
 
     pub fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
         let result = change(&mut self.workspace.write_value());
+        rescue::remember(&self.workspace.read_value());
         self.changed.notify();
         // The document on show may be gone.
         let current = self.current.get_untracked();
@@ -115,6 +134,18 @@ impl App {
             self.current.set(kept);
         }
         result
+    }
+
+    /// Closes every file for good.
+    pub fn clear(self) {
+        self.change(|workspace| workspace.close_where(|_| true));
+        self.closed.write_value().clear();
+        self.handles.write_value().clear();
+        self.checked.write().clear();
+    }
+
+    pub fn file_id(self) -> Option<FileId> {
+        Some(self.current.get_untracked()?.file)
     }
 
     pub fn show(self, id: DocumentId) {
@@ -210,7 +241,7 @@ impl App {
     }
 
     pub fn tally(self) -> Tally {
-        self.findings().iter().flat_map(|findings| findings.iter()).map(|finding| finding.severity).collect()
+        self.current.get().and_then(|id| Some(self.checked.read().get(&id.file)?.tally)).unwrap_or_default()
     }
 
     pub fn fix(self, finding: &Finding) {

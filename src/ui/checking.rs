@@ -8,13 +8,16 @@ use leptos::task::spawn_local;
 
 use super::app::App;
 use super::intake;
+use super::side::Side;
 use crate::browser::worker::{Reply, Task, Worker};
 use crate::check::UNFINISHED;
-use crate::finding::Finding;
+use crate::finding::{Finding, Tally};
 use crate::kinds::Overview;
-use crate::workspace::{FileId, Outbox, Report};
+use crate::workspace::{Change, File, FileId, Outbox, Report};
 use crate::yaml::{Path, Source};
 
+/// Other files wait for a pause this long, so that the worker is free for the next key.
+const QUIET_MS: u32 = 600;
 const CHECK_SECONDS: u32 = 10;
 /// Loading the worker includes its download.
 const START_SECONDS: u32 = 60;
@@ -26,7 +29,11 @@ pub struct Checked {
     /// The text that the findings' spans are in.
     pub source: Arc<Source>,
     pub findings: Arc<[Finding]>,
+    pub tally: Tally,
     pub overviews: Arc<[Overview]>,
+    pub changes: Option<Arc<[Change]>>,
+    /// Whether the changes were asked for.
+    is_compared: bool,
 }
 
 #[derive(Default)]
@@ -43,6 +50,7 @@ enum Job {
         file: FileId,
         revision: u64,
         source: Arc<Source>,
+        wants_changes: bool,
     },
     /// Of the first file that waits.
     Import,
@@ -52,14 +60,21 @@ enum Job {
 struct Checking {
     app: App,
     link: StoredValue<Link, LocalStorage>,
+    /// Whether nothing has changed for a while.
+    is_quiet: StoredValue<bool>,
 }
 
 pub fn start(app: App) {
-    let checking = Checking { app, link: StoredValue::new_local(Link::default()) };
+    let checking = Checking { app, link: StoredValue::new_local(Link::default()), is_quiet: StoredValue::new(true) };
     checking.start_worker();
-    Effect::new(move || {
-        app.read(|_| (app.current.track(), app.imports.track()));
+    Effect::new(move |_: Option<Timeout>| {
+        app.read(|_| (app.current.track(), app.imports.track(), app.side.track()));
+        checking.is_quiet.set_value(false);
         untrack(|| checking.advance());
+        Timeout::new(QUIET_MS, move || {
+            checking.is_quiet.set_value(true);
+            checking.advance();
+        })
     });
 }
 
@@ -83,11 +98,22 @@ impl Checking {
         self.app.read(|workspace| {
             let (checked, revision) = (self.app.checked.read_untracked(), workspace.revision());
             let current = self.app.current.get_untracked().and_then(|id| workspace.file(id.file));
-            let file = current
-                .into_iter()
-                .chain(workspace.files())
-                .find(|file| checked.get(&file.id).is_none_or(|done| done.revision != revision))?;
-            Some(Job::Check { file: file.id, revision, source: file.source.clone() })
+            let compares = self.app.side.get_untracked() == Side::Changes;
+            let is_due = |file: &&File, wants_changes: bool| {
+                checked
+                    .get(&file.id)
+                    .is_none_or(|done| done.revision != revision || (wants_changes && !done.is_compared))
+            };
+            let current = current.filter(|file| is_due(file, compares));
+            let is_next =
+                |file: &&File| is_due(file, false) && (self.is_quiet.get_value() || !checked.contains_key(&file.id));
+            let file = current.or_else(|| workspace.files().iter().find(is_next))?;
+            Some(Job::Check {
+                file: file.id,
+                revision,
+                source: file.source.clone(),
+                wants_changes: compares && current.is_some(),
+            })
         })
     }
 
@@ -99,8 +125,10 @@ impl Checking {
         let link = &mut *self.link.write_value();
         if let Some(worker) = link.worker.as_ref().filter(|_| link.is_ready && link.job.is_none()) {
             worker.send(&match &job {
-                Job::Check { file, .. } => {
-                    Task::Check(self.app.read(|workspace| link.outbox.request(workspace, *file)))
+                Job::Check { file, wants_changes, .. } => {
+                    let mut request = self.app.read(|workspace| link.outbox.request(workspace, *file));
+                    request.wants_changes = *wants_changes;
+                    Task::Check(request)
                 }
                 Job::Import => Task::ImportTerraform(self.app.imports.read_untracked()[0].1.clone()),
             });
@@ -132,16 +160,21 @@ impl Checking {
                 let finding = UNFINISHED
                     .at(Path::ROOT, format!("The check against the schema and rules did not finish: {cause}."));
                 let finding = finding.hint("Editing and Download still work. The next edit tries again.");
-                self.publish(job, Report { findings: vec![finding], overviews: Vec::new() });
+                self.publish(job, Report { findings: vec![finding], ..Report::default() });
             }
         }
         self.advance();
     }
 
-    fn publish(self, job: Option<Job>, Report { findings, overviews }: Report) {
-        let Some(Job::Check { file, revision, source }) = job else { return };
+    fn publish(self, job: Option<Job>, Report { findings, overviews, changes }: Report) {
+        let Some(Job::Check { file, revision, source, wants_changes }) = job else { return };
         let mut checked = self.app.checked.write();
         self.app.read(|workspace| checked.retain(|&file, _| workspace.file(file).is_some()));
-        checked.insert(file, Checked { revision, source, findings: findings.into(), overviews: overviews.into() });
+        let tally = findings.iter().map(|finding| finding.severity).collect();
+        let (findings, overviews, changes) = (findings.into(), overviews.into(), changes.map(Into::into));
+        checked.insert(
+            file,
+            Checked { revision, source, findings, tally, overviews, changes, is_compared: wants_changes },
+        );
     }
 }

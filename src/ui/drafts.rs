@@ -1,47 +1,286 @@
-//! Brings back the work of before a reload, and keeps storing it.
+//! Brings back the work of earlier visits, and keeps storing it.
+//!
+//! Each file is a row in IndexedDB, without its secrets. Where that is not the whole of it, the tab
+//! keeps the exact file too. A row is written only if no other tab has written it since.
+
+use std::collections::HashMap;
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
+use gloo::timers::future::TimeoutFuture as Timer;
+use js_sys::{Date, Math};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::app::App;
-use crate::browser::storage;
-use crate::workspace::{File, Workspace};
+use super::sharing;
+use crate::browser::store::{self, Row};
+use crate::workspace::{Draft, File, FileId, StoredFile, Workspace};
+use crate::yaml::Source;
 
-const DELAY_MS: u32 = 500;
+const DELAY_MS: u32 = 400;
+/// A large folder is stored in turns of this length, between which the page answers.
+const TURN_MS: f64 = 25.0;
+const CURRENT: &str = "current";
+const FORMAT_1: &str = "draft";
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kept {
+    #[default]
+    Loading,
+    OnDevice,
+    /// Secrets, or a text in which they cannot be found.
+    PartlyInTab,
+    Nowhere,
+}
+
+struct Slot {
+    key: String,
+    /// The row's stamp, when this tab last read or wrote it.
+    seen: String,
+    /// The stamp of a write that may be under way.
+    writing: String,
+    /// Of the file, as it is stored.
+    revision: u64,
+    needs_tab: bool,
+}
+
+impl Slot {
+    fn new(key: String, seen: String, revision: u64) -> Self {
+        Self { key, seen, writing: String::new(), revision, needs_tab: false }
+    }
+
+    fn keep_in_tab(&self, file: &File) -> bool {
+        store::set_tab_entry(&self.key, Some(&format!("{} {} {}", self.seen, self.writing, Draft::write(file.exact()))))
+    }
+}
+
+/// Unique, and in the order of time.
+fn stamp(count: usize) -> String {
+    format!("{:014}-{count:06}-{}", Date::now() as u64, (Math::random() * 1e9) as u64)
+}
+
+#[derive(Default)]
+struct State {
+    slots: HashMap<FileId, Slot>,
+    is_busy: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Drafts {
+    app: App,
+    state: StoredValue<State>,
+}
 
 pub fn keep(app: App) {
-    if let Some(file) = storage::load().and_then(|draft| app.change(|workspace| workspace.restore(draft))) {
-        app.show_file(file);
-    }
-    let is_pending = StoredValue::new(false);
-    let save = move || {
-        is_pending.set_value(false);
-        let current = app.current.get_untracked().map(|id| id.file);
-        app.is_stored.set(storage::save(&app.read(|workspace| workspace.draft(current))));
-    };
-    let state = Memo::new(move |_| (app.read(Workspace::revision), app.current.get()));
-    Effect::watch(
-        move || state.get(),
-        move |_, _, _| {
-            if !std::mem::replace(&mut *is_pending.write_value(), true) {
-                Timeout::new(DELAY_MS, save).forget();
+    let drafts = Drafts { app, state: StoredValue::default() };
+    spawn_local(async move {
+        drafts.restore(store::load().await);
+        sharing::open_links(app);
+        drafts.watch();
+    });
+}
+
+/// Closes every file, here and in other tabs, and leaves nothing stored.
+pub fn forget(app: App, is_first: bool) {
+    // Nothing is written meanwhile.
+    app.kept.set(Kept::Loading);
+    app.clear();
+    spawn_local(async move {
+        Timer::new(DELAY_MS).await;
+        store::forget(is_first).await;
+        app.kept.set(Kept::OnDevice);
+        app.tell("Everything is forgotten on this device.");
+    });
+}
+
+impl Drafts {
+    fn restore(self, rows: Option<Vec<Row>>) {
+        let app = self.app;
+        app.kept.set(if rows.is_some() { Kept::OnDevice } else { Kept::Nowhere });
+        let (rows, mut in_tab) = (rows.unwrap_or_default(), store::tab_entries());
+        let mut take = |name: &str| in_tab.iter().position(|(key, _)| key == name).map(|found| in_tab.remove(found).1);
+        let shown = take(CURRENT).or_else(|| rows.iter().max_by_key(|row| &row.stamp).map(|row| row.key.clone()));
+        let first_format = take(FORMAT_1).and_then(|json| Draft::read(&json)).unwrap_or_default();
+        // Each with its key, the stamp of its row, and whether that row is out of date.
+        let mut found: Vec<_> = first_format
+            .into_iter()
+            .enumerate()
+            .map(|(count, file)| (stamp(count), String::new(), true, file))
+            .collect();
+        let (mut originals, mut unreadable) = (Vec::new(), 0);
+        for Row { key, stamp: stored, draft } in rows {
+            let own = take(&key).and_then(|entry| read_entry(&entry));
+            match (own, Draft::read(&draft).and_then(|mut files| files.pop())) {
+                (Some((stamps, file)), _) if stamps.contains(&stored) => found.push((key, stored, true, file)),
+                (own, Some(theirs)) => {
+                    // Another tab has written the row since. What only this tab has goes on beside it.
+                    if let Some((_, file)) = own {
+                        store::set_tab_entry(&key, None);
+                        originals.push((key.clone(), file.baseline.clone().unwrap_or(file.text.clone())));
+                        found.extend(file.baseline.is_some().then(|| (stamp(found.len()), String::new(), true, file)));
+                    }
+                    found.push((key, stored, false, theirs));
+                }
+                (_, None) => unreadable += 1,
             }
-        },
-        false,
-    );
-    let flush = move || is_pending.get_value().then(save);
-    EventListener::new(&window(), "pagehide", move |_| _ = flush()).forget();
-    EventListener::new_with_options(
-        &window(),
-        "beforeunload",
-        EventListenerOptions::enable_prevent_default(),
-        move |event| {
-            flush();
-            if !app.is_stored.get_untracked() && app.read(|workspace| workspace.files().iter().any(File::is_changed)) {
+        }
+        found.extend(
+            in_tab.into_iter().filter_map(|(key, entry)| Some((key, String::new(), true, read_entry(&entry)?.1))),
+        );
+        found.sort_by(|one, other| one.0.cmp(&other.0));
+        let (slots, files): (Vec<_>, Vec<_>) =
+            found.into_iter().map(|(key, seen, is_stale, file)| ((key, seen, is_stale), file)).unzip();
+        let mut current = None;
+        app.change(|workspace| {
+            for (id, (key, seen, is_stale)) in workspace.restore(files).into_iter().zip(slots) {
+                if let Some((_, original)) = originals.iter().find(|(own, _)| *own == key) {
+                    workspace.fill_blanks(id, &Source::new(original));
+                }
+                current = current.filter(|(_, is_shown)| *is_shown).or(Some((id, shown.as_ref() == Some(&key))));
+                let revision = workspace.file(id).filter(|_| !is_stale).map_or(0, |file| file.revision);
+                self.state.write_value().slots.insert(id, Slot::new(key, seen, revision));
+            }
+        });
+        current.filter(|_| app.current.read_untracked().is_none()).into_iter().for_each(|(id, _)| app.show_file(id));
+        if unreadable > 0 {
+            app.warn("Some drafts are from a newer Formwork or are damaged. They are left as they are.");
+        }
+    }
+
+    fn watch(self) {
+        let app = self.app;
+        let revision = Memo::new(move |_| app.read(Workspace::revision));
+        let count = Memo::new(move |_| app.read(|workspace| workspace.files().len()));
+        // Opening and closing are single steps, which a reload may follow at once.
+        Effect::new(move || self.save_in(count.with(|_| 0)));
+        Effect::new(move || self.save_in(revision.with(|_| DELAY_MS)));
+        store::on_other_tab(move |deleted| match deleted {
+            None => forget(app, false),
+            // It is still open here, so it must stay stored.
+            Some(key) => {
+                self.state
+                    .write_value()
+                    .slots
+                    .values_mut()
+                    .filter(|slot| slot.key == key)
+                    .for_each(|slot| slot.revision = 0);
+                self.save_in(DELAY_MS);
+            }
+        });
+        EventListener::new(&window(), "pagehide", move |_| self.flush()).forget();
+        let guard = move |event: &web_sys::Event| {
+            if app.kept.get_untracked() == Kept::Nowhere
+                && app.read(|workspace| workspace.files().iter().any(File::is_changed))
+            {
                 event.prevent_default();
             }
-        },
-    )
-    .forget();
+        };
+        EventListener::new_with_options(
+            &window(),
+            "beforeunload",
+            EventListenerOptions::enable_prevent_default(),
+            guard,
+        )
+        .forget();
+    }
+
+    /// IndexedDB may not finish before the page is gone, and the tab's own storage does.
+    fn flush(self) {
+        self.app.read(|workspace| {
+            let slots = &mut self.state.write_value().slots;
+            for (count, file) in workspace.files().iter().enumerate() {
+                let slot = slots.entry(file.id).or_insert_with(|| Slot::new(stamp(count), String::new(), 0));
+                if slot.revision != file.revision {
+                    slot.keep_in_tab(file);
+                }
+            }
+            let current = self.app.current.get_untracked().and_then(|id| slots.get(&id.file));
+            store::set_tab_entry(CURRENT, current.map(|slot| &*slot.key));
+        });
+    }
+
+    fn save_in(self, delay: u32) {
+        if !std::mem::replace(&mut self.state.write_value().is_busy, true) {
+            Timeout::new(delay, move || spawn_local(self.save())).forget();
+        }
+    }
+
+    /// The rows to write in this turn, and the revision of each file among them.
+    fn writes(self, workspace: &Workspace) -> (Vec<(String, Row)>, Vec<(FileId, u64)>, bool) {
+        let (slots, start) = (&mut self.state.write_value().slots, Date::now());
+        let (mut rows, mut files, mut fits_in_tab) = (Vec::new(), Vec::new(), true);
+        for (_, slot) in slots.extract_if(|id, _| workspace.file(*id).is_none()) {
+            store::set_tab_entry(&slot.key, None);
+            rows.push((slot.seen, Row { key: slot.key, stamp: String::new(), draft: String::new() }));
+        }
+        for (count, file) in workspace.files().iter().enumerate() {
+            let slot = slots.entry(file.id).or_insert_with(|| Slot::new(stamp(count), String::new(), 0));
+            if slot.revision == file.revision || Date::now() - start > TURN_MS {
+                continue;
+            }
+            let screened = workspace.screened(file);
+            slot.needs_tab = screened != Some(file.exact());
+            slot.writing = if screened.is_some() { stamp(count) } else { slot.seen.clone() };
+            fits_in_tab &= !slot.needs_tab || slot.keep_in_tab(file);
+            let row = |file| {
+                (
+                    slot.seen.clone(),
+                    Row { key: slot.key.clone(), stamp: slot.writing.clone(), draft: Draft::write(file) },
+                )
+            };
+            rows.extend(screened.map(row));
+            files.push((file.id, file.revision));
+        }
+        (rows, files, fits_in_tab)
+    }
+
+    async fn save(self) {
+        let app = self.app;
+        let (rows, files, fits_in_tab) = app.read(|workspace| self.writes(workspace));
+        let is_idle = rows.is_empty() || app.kept.get_untracked() == Kept::Loading;
+        let contested = if is_idle { Some(Vec::new()) } else { store::write(rows).await };
+        self.state.write_value().is_busy = false;
+        let Some(contested) = contested else {
+            self.flush();
+            return app.kept.set(Kept::Nowhere);
+        };
+        let has_more = app.read(|workspace| {
+            let slots = &mut self.state.write_value().slots;
+            for (count, (id, revision)) in files.iter().enumerate() {
+                let Some(slot) = slots.get_mut(id) else { continue };
+                let is_contested = contested.contains(&slot.key);
+                if is_contested || !slot.needs_tab {
+                    store::set_tab_entry(&slot.key, None);
+                }
+                (slot.seen, slot.revision) = (slot.writing.clone(), *revision);
+                if is_contested {
+                    *slot = Slot::new(stamp(count), String::new(), 0);
+                    let name = workspace.file(*id).map_or("A file", |file| &file.name);
+                    app.warn(format!(
+                        "`{name}` was also changed in another tab. Both versions are kept, and a reload opens both."
+                    ));
+                }
+            }
+            if !files.is_empty() {
+                store::set_tab_entry(FORMAT_1, None);
+                let kept = if slots.values().any(|slot| slot.needs_tab) { Kept::PartlyInTab } else { Kept::OnDevice };
+                app.kept.set(if fits_in_tab { kept } else { Kept::Nowhere });
+            }
+            slots.len() > workspace.files().len()
+                || workspace
+                    .files()
+                    .iter()
+                    .any(|file| slots.get(&file.id).is_none_or(|slot| slot.revision != file.revision))
+        });
+        if has_more {
+            self.save_in(DELAY_MS / 8);
+        }
+    }
+}
+
+/// The stamps that its row may have, and the file.
+fn read_entry(entry: &str) -> Option<([String; 2], StoredFile)> {
+    let mut parts = entry.splitn(3, ' ');
+    Some(([parts.next()?.into(), parts.next()?.into()], Draft::read(parts.next()?)?.pop()?))
 }

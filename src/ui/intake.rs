@@ -1,19 +1,26 @@
 //! The ways in: starters, Open, drop and paste.
 
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo::timers::future::TimeoutFuture;
+use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ClipboardEvent, DragEvent, Event};
 
 use super::app::App;
 use super::new_menu::Start;
-use crate::browser::{dom, files};
+use crate::browser::disk::{self, Picked};
+use crate::browser::dom;
 use crate::finding::counted;
 use crate::kinds::{Imported, is_terraform};
 use crate::schema::brings_schemas;
-use crate::workspace::DocumentId;
+use crate::workspace::{DocumentId, FileId, Taken, paths};
 use crate::yaml::{Source, decode};
+
+const MAX_FILES: usize = 5000;
+const TURN_MS: f64 = 30.0;
+const LARGE_BYTES: usize = 1 << 20;
 
 pub fn create(app: App, Start { stem, text, schema }: Start) {
     let file = app.change(|workspace| {
@@ -27,40 +34,81 @@ pub fn create(app: App, Start { stem, text, schema }: Start) {
     app.show_file(file);
 }
 
-pub fn open(app: App, picked: Vec<gloo::file::File>) {
+pub fn pick(app: App, is_folder: bool) {
+    open(app, disk::pick_files(is_folder));
+}
+
+/// `files` is what one of `disk`'s ways to get files gave.
+pub fn open(app: App, files: JsValue) {
     spawn_local(async move {
-        let (mut sources, mut failures) = (Vec::new(), Vec::new());
-        for file in picked {
-            match files::read(&file).await {
-                Ok(text) if is_terraform(&file.name()) => app.imports.write().push_back((file.name(), text)),
-                Ok(text) => sources.push((file.name(), Source::new(text))),
-                Err(reason) => failures.push(format!("`{}` was not opened. {reason}", file.name())),
-            }
+        let Some(mut picked) = disk::picked(files).await else { return };
+        if picked.is_empty() {
+            return app.warn("There is no .yaml, .yml or .json file in there.");
         }
+        if picked.len() > MAX_FILES {
+            return app.warn(format!(
+                "That is {} files, and the limit is {MAX_FILES} at once. Open a smaller folder.",
+                picked.len()
+            ));
+        }
+        // Files that were picked one by one keep their order.
+        picked.sort_by_cached_key(|file| {
+            Some(file.path()).filter(|path| path.contains('/')).map(|path| (paths::split(&path).0.to_owned(), path))
+        });
+        let (sources, handles, failures) = read_all(app, picked).await;
         let first_document =
             sources.iter().position(|(_, source)| !source.documents().all(|document| brings_schemas(document)));
         let shown = app.current.get_untracked();
         let opened = app.change(|workspace| {
-            // Opening a file again replaces it, unless that would lose edits.
-            let stale = workspace
-                .files()
-                .iter()
-                .filter(|file| !file.is_changed() && sources.iter().any(|(name, _)| *name == file.name));
-            for id in stale.map(|file| file.id).collect::<Vec<_>>() {
-                workspace.close(id);
-            }
-            workspace.open_all(sources)
+            let opened = workspace.take_in(sources);
+            let savable = opened.iter().map(|(id, _)| *id).zip(handles).filter(|(_, handle)| handle.can_save());
+            app.handles.write_value().extend(savable);
+            opened
         });
         // A schema on its own is meant for the document on show.
-        match (first_document, opened.first()) {
-            (Some(position), _) => app.show_file(opened[position]),
-            (None, Some(&schema)) if shown.is_none() => app.show_file(schema),
-            _ => {}
+        if let Some(&(id, _)) =
+            opened.get(first_document.unwrap_or(0)).filter(|_| first_document.is_some() || shown.is_none())
+        {
+            app.show_file(id);
         }
+        let filled: usize =
+            opened.iter().map(|(_, taken)| if let Taken::Draft { filled } = taken { *filled } else { 0 }).sum();
+        let has_changes =
+            |(id, _): &(FileId, Taken)| app.read(|workspace| workspace.file(*id).is_some_and(|file| file.is_changed()));
         if !failures.is_empty() {
             app.warn(failures.join("\n"));
+        } else if filled > 0 {
+            app.tell(format!("Took {} back from the original.", counted(filled, "secret")));
+        } else if opened.iter().any(has_changes) {
+            app.tell("This was open already, and your changes are kept. The Changes tab can revert them.");
         }
     });
+}
+
+async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<(String, Source)>, Vec<Picked>, Vec<String>) {
+    let (mut sources, mut handles, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    let count = picked.len();
+    // All are asked for at once, and parsed one by one so that the page can answer in between.
+    let readings: Vec<_> = picked.into_iter().map(|file| (file.read(), file)).collect();
+    let mut turn = Date::now();
+    for (done, (reading, file)) in readings.into_iter().enumerate() {
+        app.progress.set(Some(("Opening", done, count)));
+        let (name, text) = (file.path(), reading.await);
+        if Date::now() - turn > TURN_MS || text.as_ref().is_ok_and(|text| text.len() > LARGE_BYTES) {
+            TimeoutFuture::new(0).await;
+            turn = Date::now();
+        }
+        match text {
+            Ok(text) if is_terraform(&name) => app.imports.write().push_back((name, text)),
+            Ok(text) => {
+                sources.push((name, Source::new(text)));
+                handles.push(file);
+            }
+            Err(reason) => failures.push(format!("`{name}` was not opened. {reason}")),
+        }
+    }
+    app.progress.set(None);
+    (sources, handles, failures)
 }
 
 /// The worker is done with the first Terraform file that waits.
@@ -100,7 +148,7 @@ pub fn drop_target(app: App) -> AnyView {
             .filter(|data| data.types().includes(&"Files".into(), 0))?;
         event.prevent_default();
         event.stop_propagation();
-        Some(files::list(data.files()))
+        Some(data)
     };
     listen("dragover", Box::new(move |event| is_dragging.set(dragged_files(event).is_some())));
     listen(
@@ -114,7 +162,7 @@ pub fn drop_target(app: App) -> AnyView {
         "drop",
         Box::new(move |event| {
             is_dragging.set(false);
-            dragged_files(event).into_iter().for_each(|dropped| open(app, dropped));
+            dragged_files(event).into_iter().for_each(|data| open(app, disk::dropped_files(&data)));
         }),
     );
     listen("paste", Box::new(move |event| paste(app, event.unchecked_ref())));
@@ -126,9 +174,10 @@ fn paste(app: App, event: &ClipboardEvent) {
     else {
         return;
     };
-    let (pasted, text) = (files::list(data.files()), data.get_data("text/plain").unwrap_or_default());
-    match decode(text.into_bytes()) {
-        _ if !pasted.is_empty() => open(app, pasted),
+    if let Some(files) = data.files().filter(|files| files.length() > 0) {
+        return open(app, disk::listed_files(&files));
+    }
+    match decode(data.get_data("text/plain").unwrap_or_default().into_bytes()) {
         Ok(text) if text.trim().is_empty() => {}
         Ok(text) => create(app, Start { stem: "pasted".into(), text, schema: None }),
         Err(reason) => app.warn(reason.to_string()),

@@ -1,9 +1,13 @@
 //! The page. Components are thin: they draw what `form` and `check` give, and know no kind's rules.
 
 mod app;
+mod changes;
 mod checking;
+mod commands;
 mod definitions;
+mod dialog;
 mod drafts;
+mod files;
 mod form;
 mod intake;
 mod new_menu;
@@ -12,6 +16,9 @@ mod pictures;
 mod popup;
 mod problems;
 mod prose;
+mod rescue;
+mod saving;
+mod sharing;
 mod shortcuts;
 mod side;
 mod sidebar;
@@ -25,8 +32,9 @@ use leptos::prelude::*;
 use self::app::{App, Pane};
 
 pub fn start() {
-    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    rescue::prepare();
     mount_to_body(page);
+    crate::browser::site::keep_offline();
 }
 
 fn page() -> impl IntoView {
@@ -36,9 +44,11 @@ fn page() -> impl IntoView {
     definitions::watch(app);
     shortcuts::listen(app);
     let has_file = Memo::new(move |_| app.current.read().is_some());
+    // Drafts may be about to appear.
+    let is_welcome = Memo::new(move |_| !has_file.get() && app.kept.get() != drafts::Kept::Loading);
     view! {
         {top_bar::view(app)}
-        {move || (!has_file.get()).then(|| welcome::view(app))}
+        {move || is_welcome.get().then(|| welcome::view(app))}
         <div class="workbench" hidden=move || !has_file.get() data-pane=move || app.pane.get().name()>
             {pane_tabs(app)}
             {sidebar::view(app)}
@@ -47,7 +57,9 @@ fn page() -> impl IntoView {
         </div>
         {intake::drop_target(app)}
         {popup::view(app)}
+        {dialog::view(app)}
         {toast::view(app)}
+        {problems::announcer(app)}
     }
 }
 

@@ -1,6 +1,5 @@
 //! Everything that a new document can start from.
 
-use leptos::prelude::*;
 use web_sys::Event;
 
 use super::app::App;
@@ -23,7 +22,12 @@ pub fn open(app: App, event: &Event, create: fn(App, Start)) {
     popup::open(app, event, Some("Search kinds"), move |query| popup::matching(items(app, create), query));
 }
 
-pub fn items(app: App, create: fn(App, Start)) -> Vec<Item> {
+pub fn ask(app: App, create: fn(App, Start)) {
+    definitions::load(app);
+    popup::ask(app, "Search kinds", String::new(), move |query| popup::matching(items(app, create), query));
+}
+
+fn items(app: App, create: fn(App, Start)) -> Vec<Item> {
     let item = |heading: &str, label: &str, start: Start| Item {
         heading: Some(heading.into()),
         ..Item::new(label, move || create(app, start.clone()))

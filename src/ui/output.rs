@@ -5,19 +5,19 @@ use leptos::prelude::*;
 use super::app::App;
 use super::form::Landing;
 use super::prose::prose;
-use super::top_bar;
-use crate::browser::files;
+use super::saving;
+use crate::browser::disk;
 use crate::form::trail;
 use crate::kinds::{Output, Target};
 use crate::yaml::Path;
 
 pub fn view(app: App, output: Memo<Option<Output>>) -> AnyView {
     let read = move |part: fn(&Output) -> String| output.read().as_ref().map(part);
-    let copy = move |_| read(|output| output.text.clone()).into_iter().for_each(|text| top_bar::copy(app, text));
+    let copy = move |_| read(|output| output.text.clone()).into_iter().for_each(|text| saving::copy(app, text));
     let download = move |_| {
         if let Some(output) = output.get() {
-            files::download(&output.file_name, output.text.as_bytes());
-            top_bar::confirm(app, "Downloaded");
+            disk::download(&output.file_name, &output.text);
+            saving::confirm(app, "Downloaded");
         }
     };
     let title = |output: &Output| match output.target {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos::task::{spawn_local, tick};
 use send_wrapper::SendWrapper;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
 
@@ -32,7 +31,10 @@ type Items = Arc<dyn Fn(&str) -> Vec<Item> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Popup {
-    opener: SendWrapper<HtmlElement>,
+    /// Where the focus goes back to.
+    opener: Option<SendWrapper<HtmlElement>>,
+    is_centred: bool,
+    query: String,
     /// The search box's label, if there is one.
     search: Option<&'static str>,
     items: Items,
@@ -45,12 +47,20 @@ pub fn open(
     search: Option<&'static str>,
     items: impl Fn(&str) -> Vec<Item> + Send + Sync + 'static,
 ) {
-    let Some(opener) = dom::closest(event, "button") else { return };
-    app.popup.set(Some(Popup { opener: SendWrapper::new(opener), search, items: Arc::new(items) }));
-    spawn_local(async {
-        tick().await;
-        dom::find(".popup input, .popup button").iter().for_each(dom::focus);
-    });
+    let opener = dom::closest(event, "button").map(SendWrapper::new);
+    show(app, Popup { opener, is_centred: false, query: String::new(), search, items: Arc::new(items) });
+}
+
+/// Opens in the middle, with `query` in its box.
+pub fn ask(app: App, label: &'static str, query: String, items: impl Fn(&str) -> Vec<Item> + Send + Sync + 'static) {
+    close(app);
+    let opener = dom::focused().map(SendWrapper::new);
+    show(app, Popup { opener, is_centred: true, query, search: Some(label), items: Arc::new(items) });
+}
+
+fn show(app: App, popup: Popup) {
+    app.popup.set(Some(popup));
+    dom::focus_soon(".popup input, .popup button");
 }
 
 /// Those with all the query's words in their heading or label.
@@ -69,13 +79,13 @@ pub fn view(app: App) -> AnyView {
 
 fn close(app: App) {
     if let Some(popup) = app.popup.get_untracked() {
-        dom::focus(&popup.opener);
+        popup.opener.iter().for_each(|opener| dom::focus(opener));
         app.popup.set(None);
     }
 }
 
 fn panel(app: App, popup: Popup) -> AnyView {
-    let query = RwSignal::new(String::new());
+    let query = RwSignal::new(popup.query.clone());
     let (items, is_searchable) = (popup.items.clone(), popup.search.is_some());
     let list = move || {
         let query = query.get();
@@ -98,11 +108,11 @@ fn panel(app: App, popup: Popup) -> AnyView {
         view! { {buttons} {note.map(|note| view! { <p class="quiet">{note}</p> })} }
     };
     let search = popup.search.map(|label| {
-        view! { <input type="search" aria-label=label placeholder=label autocomplete="off" on:input=move |event| query.set(event_target_value(&event)) /> }
+        view! { <input type="search" aria-label=label placeholder=label autocomplete="off" spellcheck="false" prop:value=popup.query.clone() on:input=move |event| query.set(event_target_value(&event)) /> }
     });
     view! {
         <div class="backdrop" on:click=move |_| close(app)></div>
-        <div class="popup" class:searchable=is_searchable role="dialog" aria-label=popup.search.unwrap_or("Menu") style=position(&popup.opener) on:keydown=move |event| on_key(app, &event)>
+        <div class="popup" class:searchable=is_searchable class:centred=popup.is_centred role="dialog" aria-label=popup.search.unwrap_or("Menu") style=popup.opener.as_ref().filter(|_| !popup.is_centred).map(|opener| position(opener)) on:keydown=move |event| on_key(app, &event)>
             {search}
             <div class="popup-items">{list}</div>
         </div>

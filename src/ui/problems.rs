@@ -42,6 +42,22 @@ pub fn go_to(app: App, document: usize, path: &Path, offset: Option<usize>, want
     app.jump.set(offset.map(|offset| Jump { offset, takes_focus }));
 }
 
+/// Tells a screen reader what is wrong with the field in hand, and how the file stands.
+pub fn announcer(app: App) -> AnyView {
+    let message = Memo::new(move |_| {
+        let (findings, document, active) = (app.findings()?, app.current.get()?.index, app.active.get());
+        let own = findings.iter().find(|finding| {
+            finding.document == document && (Some(&finding.path) == active.as_ref() || finding.rule == "syntax")
+        });
+        Some(format!(
+            "{} The file has {}.",
+            own.map_or(String::new(), |finding| finding.message.replace('`', "")),
+            app.tally()
+        ))
+    });
+    view! { <p class="unseen announcer" role="status">{message}</p> }.into_any()
+}
+
 #[derive(Clone, PartialEq)]
 struct Row {
     finding: Finding,
@@ -71,7 +87,7 @@ pub fn view(app: App) -> AnyView {
         <section class="problems" aria-label="Problems" aria-busy=move || (!is_checked.get()).to_string()>
             <h2>
                 "Problems"
-                <span role="status" class=move || verdict().0>{move || verdict().1}</span>
+                <span class=move || verdict().0>{move || verdict().1}</span>
                 <span class="checking">{move || (!is_checked.get()).then_some("Checking…")}</span>
             </h2>
             <ul>{move || rows.get().into_iter().map(|found| row(app, found)).collect::<Vec<_>>()}</ul>

@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::app::App;
-use super::top_bar;
+use super::{commands, intake, saving};
 use crate::browser::dom;
 
 pub fn listen(app: App) {
@@ -22,13 +22,17 @@ pub fn listen(app: App) {
             else {
                 return;
             };
+            if app.dialog.read_untracked().is_some() {
+                return;
+            }
             // A search box holds no part of the document, and keeps its own undo.
             let is_searching = dom::closest(event, ".popup, .cm-panel").is_some();
             match event.key().to_lowercase().as_str() {
                 "z" if !is_searching => app.undo(event.shift_key()),
                 "y" if !is_searching && event.ctrl_key() => app.undo(true),
-                "s" => top_bar::download(app),
-                "o" => top_bar::ask_for_files(),
+                "s" => saving::save(app),
+                "o" => intake::pick(app, false),
+                "k" if !event.shift_key() => commands::palette(app),
                 _ => return,
             }
             event.prevent_default();

@@ -35,5 +35,11 @@ pub fn view(app: App) -> AnyView {
             </div>
         }
     };
-    view! { <div role="status">{move || app.toast.get().map(content)}</div> }.into_any()
+    let progress = move || {
+        let (what, done, all) = app.progress.get()?;
+        Some(
+            view! { <div class="progress"><label>{what} <progress value=(all > 1).then_some(done) max=all></progress></label></div> },
+        )
+    };
+    view! { <div role="status">{move || app.toast.get().map(content)} {progress}</div> }.into_any()
 }

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::app::App;
+use super::intake;
 use super::new_menu::{self, Start};
-use super::{intake, top_bar};
 use crate::schema::{Kind, Starter, kubernetes};
 
 /// On the first screen. The rest are under New.
@@ -54,7 +54,8 @@ pub fn view(app: App) -> AnyView {
             <h2>"Edit infrastructure YAML in a form, checked as you type."</h2>
             <p class="lead">"One edit is a one-line diff. Nothing leaves this browser."</p>
             <div class="opening">
-                <button class="button primary" on:click=|_| top_bar::ask_for_files()>"Choose files…"</button>
+                <button class="button primary" on:click=move |_| intake::pick(app, false)>"Choose files…"</button>
+                <button class="button" on:click=move |_| intake::pick(app, true)>"Choose a folder…"</button>
                 <p>"or drop or paste YAML anywhere. A CRD or JSON Schema gives its documents a form, and a .tf file gives its containers."</p>
             </div>
             <p class="heading">"Or start from an example"</p>

@@ -20,6 +20,10 @@ pub struct File {
     pub source: Arc<Source>,
     /// The file as it was opened.
     pub baseline: Arc<Source>,
+    /// As it was opened or last saved in place.
+    pub saved: Arc<Source>,
+    /// The last text in which every document parsed.
+    pub(super) last_sound: Option<Arc<Source>>,
     /// The workspace's revision when this file last changed.
     pub revision: u64,
     /// One for each of the source's documents.
@@ -57,6 +61,8 @@ impl File {
             id,
             name,
             baseline: source.clone(),
+            saved: source.clone(),
+            last_sound: None,
             source,
             revision,
             states: Vec::new(),
@@ -72,7 +78,7 @@ impl File {
     }
 
     pub fn is_changed(&self) -> bool {
-        !Arc::ptr_eq(&self.source, &self.baseline) && self.source.text() != self.baseline.text()
+        !Arc::ptr_eq(&self.source, &self.saved) && self.source.text() != self.saved.text()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -150,6 +156,13 @@ impl File {
         }
         self.type_into(Some(Target::Text), 0);
         self.commit(Arc::new(self.source.spliced(splice)));
+    }
+
+    /// Goes on from other texts, to which the history does not lead.
+    pub(super) fn restart(&mut self, source: Arc<Source>, baseline: Arc<Source>, saved: Arc<Source>) {
+        self.end_typing();
+        (self.baseline, self.saved, self.history) = (baseline, saved, History::default());
+        self.adopt(source);
     }
 
     pub(super) fn undo(&mut self) -> Option<Range<usize>> {
@@ -233,6 +246,9 @@ impl File {
             self.states.iter_mut().zip(source.documents()).filter(|(_, document)| document.error().is_none())
         {
             state.last_good = document.clone();
+        }
+        if source.is_sound() {
+            self.last_sound = Some(source.clone());
         }
         self.source = source;
     }

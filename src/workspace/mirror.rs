@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DocumentId, File, FileId, Workspace};
+use super::{Change, DocumentId, File, FileId, Workspace, changes};
 use crate::check::Checker;
 use crate::finding::Finding;
 use crate::form::FormState;
@@ -17,6 +17,8 @@ pub struct Request {
     closed: Vec<FileId>,
     updates: Vec<Update>,
     pub file: FileId,
+    /// They are worked out only while someone looks at them.
+    pub wants_changes: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +43,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// One for each document.
     pub overviews: Vec<Overview>,
+    pub changes: Option<Vec<Change>>,
 }
 
 /// What the worker has been sent. A new worker needs a new outbox.
@@ -59,7 +62,7 @@ impl Outbox {
     pub fn request(&mut self, workspace: &Workspace, file: FileId) -> Request {
         let closed = self.sent.extract_if(|id, _| workspace.file(*id).is_none()).map(|(id, _)| id).collect();
         let updates = workspace.files.iter().filter_map(|file| self.update(file)).collect();
-        Request { closed, updates, file }
+        Request { closed, updates, file, wants_changes: false }
     }
 
     fn update(&mut self, file: &File) -> Option<Update> {
@@ -110,6 +113,8 @@ impl Workspace {
         self.refresh();
         let documents = 0..self.file(request.file).map_or(0, |file| file.states.len());
         let overviews = documents.map(|index| self.overview(DocumentId { file: request.file, index }, clock)).collect();
-        Report { findings: self.check(request.file, checker), overviews }
+        let file = self.file(request.file).filter(|_| request.wants_changes);
+        let changes = file.map(|file| changes(file.baseline.text(), file.text()));
+        Report { findings: self.check(request.file, checker), overviews, changes }
     }
 }

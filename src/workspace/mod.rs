@@ -1,16 +1,22 @@
 //! The open files, their baselines and history, and the schemas that they bring.
 
+mod changes;
 mod draft;
 mod file;
 mod history;
+mod intake;
 mod mirror;
+pub mod paths;
 mod roles;
+mod secrets;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use self::draft::Draft;
+pub use self::changes::{Change, changes};
+pub use self::draft::{Draft, StoredFile};
 pub use self::file::{File, FileId};
+pub use self::intake::Taken;
 pub use self::mirror::{Outbox, Report, Request};
 use crate::check::{Checker, Subject};
 use crate::finding::Finding;
@@ -42,7 +48,8 @@ impl Workspace {
     }
 
     pub fn file(&self, id: FileId) -> Option<&File> {
-        self.files.iter().find(|file| file.id == id)
+        // Files are kept in the order of their ids.
+        Some(&self.files[self.files.binary_search_by_key(&id, |file| file.id).ok()?])
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -87,6 +94,12 @@ impl Workspace {
         Some(file)
     }
 
+    pub fn close_where(&mut self, is_closed: fn(&File) -> bool) {
+        self.files.retain(|file| !is_closed(file));
+        self.revision += 1;
+        self.refresh();
+    }
+
     pub fn reopen(&mut self, file: File) {
         let id = file.id;
         self.files.insert(self.files.partition_point(|other| other.id < id), file);
@@ -95,13 +108,30 @@ impl Workspace {
 
     /// `name`, with a number before its ending if a file of that name is open.
     pub fn free_name(&self, name: &str) -> String {
-        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}{ending}")));
+        let mut names =
+            [name.to_owned()].into_iter().chain((2..).map(|number| paths::with_suffix(name, &format!("-{number}"))));
         names.find(|name| self.files.iter().all(|file| file.name != *name)).expect("there is no end to numbers")
     }
 
     pub fn rename(&mut self, id: FileId, name: String) {
         self.change(id, |file| file.name = name);
+    }
+
+    pub fn duplicate(&mut self, id: FileId) -> Option<FileId> {
+        let exact = self.file(id)?.exact();
+        self.restore(vec![StoredFile { name: self.free_name(&exact.name), baseline: None, ..exact }]).pop()
+    }
+
+    pub fn mark_saved(&mut self, id: FileId, source: Arc<Source>) {
+        self.change(id, |file| file.saved = source);
+    }
+
+    /// A change to the text that is one step in the history. `splice` gets the file as it is now.
+    pub fn step(&mut self, id: FileId, splice: impl FnOnce(&Source) -> Option<Splice>) {
+        if let Some(splice) = self.file(id).and_then(|file| splice(&file.source)) {
+            self.splice(id, &splice, false);
+            self.end_typing(id);
+        }
     }
 
     /// None gives the choice back to the document.
@@ -123,13 +153,7 @@ impl Workspace {
 
     /// Adds or removes the comment that says that a document is a patch or an override file.
     pub fn mark_partial(&mut self, id: DocumentId, is_partial: bool) {
-        let source = self.file(id.file).map(|file| &file.source);
-        if let Some(splice) =
-            source.and_then(|source| source.header_comment(id.index, kinds::role::PARTIAL_MARK, is_partial))
-        {
-            self.splice(id.file, &splice, false);
-            self.end_typing(id.file);
-        }
+        self.step(id.file, |source| source.header_comment(id.index, kinds::role::PARTIAL_MARK, is_partial));
     }
 
     /// Lends the form of a document's last state that parsed.

@@ -1,5 +1,6 @@
 //! Works out from the other open files whether a document is a patch or an override file.
 
+use super::paths::{normalised, split};
 use super::{File, Workspace};
 use crate::kinds::{Role, is_marked_partial};
 use crate::schema::{Flavor, Schema};
@@ -29,11 +30,6 @@ impl Workspace {
     }
 }
 
-/// The folder and the file's own name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once(['/', '\\']).unwrap_or(("", path))
-}
-
 fn is_kustomization(name: &str) -> bool {
     ["kustomization.yaml", "kustomization.yml", "Kustomization"].iter().any(|ending| name.ends_with(ending))
 }
@@ -47,15 +43,4 @@ fn lists_as_patch(kustomization: &File, name: &str) -> bool {
         let is_loose = folder.is_empty() && split(name).0.is_empty();
         if is_loose { split(path).1 == name } else { normalised(&format!("{folder}/{path}")) == normalised(name) }
     })
-}
-
-fn normalised(path: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        match parts.last() {
-            Some(&last) if part == ".." && last != ".." => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts
 }

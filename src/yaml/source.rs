@@ -83,6 +83,35 @@ impl Source {
         Self::reusing(splice.apply(&self.text), &self.parts)
     }
 
+    /// Whether every document parses.
+    pub fn is_sound(&self) -> bool {
+        self.template.is_none() && self.documents().all(|document| document.error().is_none())
+    }
+
+    /// What puts a document's text after all the others.
+    pub fn appending(&self, document: &str) -> Splice {
+        let end = self.text.len();
+        let line_break = lines::break_near(&self.text, end);
+        let is_open = end > self.origin() && !self.text.ends_with(['\n', '\r']);
+        let marker = if self.documents().all(|document| document.is_empty()) { "" } else { "---\n" };
+        // A document without content would not count as one.
+        let content = if document.is_empty() { "{}\n" } else { document };
+        Splice::new(end..end, format!("{}{marker}{content}", if is_open { "\n" } else { "" }).replace('\n', line_break))
+    }
+
+    /// What removes a document, and no marker that the others need.
+    pub fn removing(&self, index: usize) -> Splice {
+        let mut range = self.range_of(index);
+        let starts_bare = !lines::has_marker(&self.text, range.start, "---");
+        if index == 0
+            && starts_bare
+            && lines::from(&self.text, range.end).next().is_some_and(|line| &self.text[line] == "---")
+        {
+            range.end = lines::next(&self.text, range.end);
+        }
+        Splice::new(range, "")
+    }
+
     /// The file after an edit to one document, which is known to read as intended.
     pub fn edited(&self, index: usize, edit: &Edit, order: KeyOrder) -> Result<Self, Refusal> {
         let document = self.document(index).ok_or(Refusal::NoSuchPlace)?;

@@ -185,6 +185,15 @@ impl<'a> Node<'a> {
         &self.document.text[self.content_span()]
     }
 
+    /// Where its value is written in the document, which for an alias is at its anchor.
+    pub fn value_span(self) -> Range<usize> {
+        self.resolved().content_span()
+    }
+
+    pub fn value_source(self) -> &'a str {
+        self.resolved().source()
+    }
+
     pub(super) fn anchor(self) -> Option<&'a Anchor> {
         let properties = self.start..self.content_span().start;
         let anchors = &self.document.anchors;

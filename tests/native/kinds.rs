@@ -77,11 +77,11 @@ fn zero_values_inherit_and_findings_point_to_where_a_value_is_written() {
 fn an_environment_is_pictured_as_subnets_and_windows() {
     let mut session = starter(Kind::Environment, 1);
     let used = [
-        "1 platform: 10.20.16.0/20, 124 of 4,091",
-        "2 shop: 10.20.32.0/20, 527 of 4,091",
-        "3 batch: 10.20.48.0/20, 775 of 4,091",
+        "1 · platform: 10.20.16.0/20, 124 of 4,091",
+        "2 · shop: 10.20.32.0/20, 527 of 4,091",
+        "3 · batch: 10.20.48.0/20, 775 of 4,091",
     ];
-    assert_eq!(tiles(&session, 0), [&["0 reserved: 10.20.0.0/20"][..], &used, &["4–15: 12 free"]].concat());
+    assert_eq!(tiles(&session, 0), [&["0 · reserved: 10.20.0.0/20"][..], &used, &["4–15: 12 free"]].concat());
     assert_eq!(tiles(&session, 1), ["Mon 4 Jan: 19:50–23:59", "Tue 5 Jan: 19:50–23:59", "Wed 6 Jan: 19:50–23:59"]);
     for (schedule, first) in [
         ("0 2 * * *", "Sun 3 Jan: 01:50–02:00"),
@@ -93,7 +93,7 @@ fn an_environment_is_pictured_as_subnets_and_windows() {
         assert_eq!(tiles(&session, 1)[0], first);
     }
     session.type_in("/spec/clusters/1/infra/subnetNum", "1");
-    assert_eq!(tiles(&session, 0)[1], "1 2 clusters: 10.20.16.0/20, 651 of 4,091 !");
+    assert_eq!(tiles(&session, 0)[1], "1 · 2 clusters: 10.20.16.0/20, 651 of 4,091 !");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod checks;
 mod cli;
 mod consumers;
 mod definitions;
+mod drafts;
 mod form;
 mod kinds;
 mod roles;

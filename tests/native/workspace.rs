@@ -1,9 +1,8 @@
 use formwork::check::Checker;
-use formwork::workspace::{DocumentId, Outbox, Workspace};
+use formwork::workspace::{DocumentId, Outbox, Workspace, changes};
 use formwork::yaml::{Refusal, Splice};
 
 use crate::session::Session;
-use crate::support::{project, read};
 
 #[test]
 fn form_and_text_share_one_history() {
@@ -66,18 +65,64 @@ fn the_workers_copy_gives_the_same_findings() {
 }
 
 #[test]
-fn a_stored_draft_of_the_first_format_opens_whole() {
-    let stored = read(project("tests/fixtures/draft-1.json"));
-    let mut workspace = Workspace::default();
-    let current = workspace.restore(serde_json::from_str(&stored).unwrap()).unwrap();
-    let file = workspace.file(current).unwrap();
+fn each_change_reverts_alone_and_all_together_give_the_original() {
+    let old = "\u{feff}a: 1\r\nb: 2\r\nc: 3\r\nd: 4\r\ne: é";
+    let mut text = "\u{feff}a: 0\r\nb: 2\r\nd: 4\r\nnew: 1\r\ne: é\r\n".to_owned();
+    let found = changes(old, &text);
     assert_eq!(
-        (file.name.as_str(), file.text(), file.baseline.text()),
-        ("web.yaml", "\u{feff}name: café 😀\r\n", "\u{feff}name: web\r\n")
+        found.iter().map(|change| (change.line, change.removed.len(), change.added.len())).collect::<Vec<_>>(),
+        [(1, 1, 1), (3, 1, 0), (4, 1, 2)]
     );
-    assert_eq!(workspace.choice(DocumentId { file: current, index: 0 }).schema.unwrap().id, "container");
-    assert_eq!(
-        serde_json::to_value(workspace.draft(Some(current))).unwrap(),
-        serde_json::from_str::<serde_json::Value>(&stored).unwrap()
+    assert_eq!(found[1].revert.apply(&text), "\u{feff}a: 0\r\nb: 2\r\nc: 3\r\nd: 4\r\nnew: 1\r\ne: é\r\n");
+    while let Some(change) = changes(old, &text).pop() {
+        text = change.revert.apply(&text);
+    }
+    assert_eq!(text, old);
+}
+
+#[test]
+fn documents_are_added_and_removed_with_their_markers() {
+    let after = |text: &str, splice: &dyn Fn(&formwork::yaml::Source) -> Splice| {
+        splice(&formwork::yaml::Source::new(text)).apply(text)
+    };
+    for (text, added) in [
+        ("", "b: 1\n"),
+        ("# note", "# note\nb: 1\n"),
+        ("a: 1", "a: 1\n---\nb: 1\n"),
+        ("a: 1\r\n", "a: 1\r\n---\r\nb: 1\r\n"),
+    ] {
+        assert_eq!(after(text, &|source| source.appending("b: 1\n")), added);
+    }
+    let three = "a: 1\n---\n# b\nb: 1\n---\nc: 1\n";
+    let rest = [0, 1, 2].map(|index| after(three, &|source| source.removing(index)));
+    assert_eq!(rest, ["# b\nb: 1\n---\nc: 1\n", "a: 1\n---\nc: 1\n", "a: 1\n---\n# b\nb: 1\n"]);
+}
+
+#[test]
+fn what_the_server_wrote_is_cleaned_up_in_one_step() {
+    let clean = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
+    let server = "  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n      {}\n  creationTimestamp: \"2026-01-01T00:00:00Z\"\n  \
+        managedFields:\n  - manager: kubectl\n  resourceVersion: \"7\"\n  uid: abc\n";
+    let mut session = Session::new(&format!("{clean}{server}"));
+    assert_eq!(session.marks(), ["server-fields"]);
+    assert_eq!(session.fix_all(), clean);
+    session.workspace.undo(session.id.file);
+    assert!(session.text().ends_with(server));
+}
+
+#[test]
+fn search_finds_fields_that_are_set_and_those_that_are_not() {
+    let mut session = Session::new(
+        "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - {name: web, image: a}\n  - {name: log, image: b}\n",
     );
+    let mut first = |query: &str| {
+        session
+            .workspace
+            .with_form(session.id, |form, state| Some(form.search(state, query).first()?.path.pointer()))
+            .unwrap()
+    };
+    assert_eq!(first("log image").as_deref(), Some("/spec/containers/1/image"));
+    assert_eq!(first("web runAsUser").as_deref(), Some("/spec/containers/0/securityContext/runAsUser"));
+    assert_eq!(first("tolerations.effect").as_deref(), Some("/spec/tolerations/0/effect"));
+    assert_eq!(first("nonesuch"), None);
 }

@@ -67,7 +67,7 @@ impl<'a> Renderer<'a> {
         ];
         Some(
             self.object("v1", "Service", self.copy(&service.get("name")))
-                .and(map!["spec" => spec.from_field(service.path())]),
+                .and(map!["spec" => spec.traced_to(service.path())]),
         )
     }
 
@@ -81,7 +81,7 @@ impl<'a> Renderer<'a> {
             // Another service's ports are not known, and 80 is the usual one.
             let number = if name.text() == own.text() { self.copy(&offered(root, &first)) } else { Traced::value(80) };
             map!["service" => map!["name" => self.copy(name), "port" => map!["number" => number]]]
-                .from_field(name.path())
+                .traced_to(name.path())
         };
         let one = |item: Traced| [item].into_iter().collect::<Traced>();
         let tls = self.read(&root.get("ingress_config/tls_enabled")).is_true().then(|| {
@@ -97,7 +97,7 @@ impl<'a> Renderer<'a> {
         ];
         Some(
             self.object("networking.k8s.io/v1", "Ingress", self.copy(&root.get("name")))
-                .and(map!["spec" => spec.from_field(class.path())]),
+                .and(map!["spec" => spec.traced_to(class.path())]),
         )
     }
 

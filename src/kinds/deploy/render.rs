@@ -78,16 +78,16 @@ impl<'a> Renderer<'a> {
 
     pub fn copy(&self, at: &At<'a>) -> Traced {
         let content = if self.read(at).is_set() { Content::Value(at.to_json()) } else { Content::Absent };
-        Traced { is_verbatim: true, ..Traced::of(content).from_field(at.path()) }
+        Traced { is_verbatim: true, ..Traced::of(content).traced_to(at.path()) }
     }
 
     /// A value that is worked out from a field.
     pub fn derive(&self, at: &At<'a>, value: Option<impl Into<serde_json::Value>>) -> Traced {
-        Traced::from(value.map(Traced::value)).from_field(self.read(at).path())
+        Traced::from(value.map(Traced::value)).traced_to(self.read(at).path())
     }
 
     pub fn each(&self, list: &At<'a>, item: impl Fn(&At<'a>) -> Traced) -> Traced {
-        list.items().map(|at| item(&at).from_field(at.path())).collect::<Traced>().from_field(list.path())
+        list.items().map(|at| item(&at).traced_to(at.path())).collect::<Traced>().traced_to(list.path())
     }
 
     /// A list of keys and values as a mapping.
@@ -97,7 +97,7 @@ impl<'a> Renderer<'a> {
             key.is_set()
                 .then(|| (key.shown().into(), Traced { key_origin: Some(key.path()), ..self.copy(&item.get("value")) }))
         };
-        Traced::of(Content::Map(list.items().filter_map(pair).collect())).from_field(list.path())
+        Traced::of(Content::Map(list.items().filter_map(pair).collect())).traced_to(list.path())
     }
 
     pub fn object(&self, api_version: &str, kind: &str, name: Traced) -> Traced {
@@ -125,7 +125,7 @@ impl<'a> Renderer<'a> {
         let volumes =
             spec.each("volumes").map(|volume| self.volume(&volume)).chain(self.mounted_secrets().map(|secret| {
                 map!["name" => self.copy(&secret.get("name")), "secret" => self.secret(&secret, &At::default())]
-                    .from_field(secret.path())
+                    .traced_to(secret.path())
             }));
         let pod = map![
             "hostUsers" => self.copy(&spec.get("hostUsers")),
@@ -138,8 +138,8 @@ impl<'a> Renderer<'a> {
         ];
         self.object("apps/v1", "Deployment", self.copy(&root.get("name"))).and(map!["spec" => map![
             "replicas" => self.copy(&spec.get("replicas")),
-            "selector" => map!["matchLabels" => self.pairs(&root.get("sel_labels"))].from_field(root.get("sel_labels").path()),
-            "template" => map!["metadata" => metadata, "spec" => pod.from_field(spec.path())],
+            "selector" => map!["matchLabels" => self.pairs(&root.get("sel_labels"))].traced_to(root.get("sel_labels").path()),
+            "template" => map!["metadata" => metadata, "spec" => pod.traced_to(spec.path())],
         ]])
     }
 
@@ -147,7 +147,7 @@ impl<'a> Renderer<'a> {
         let copy = |at: &At<'a>, key| self.copy(&at.get(key));
         let amounts = |key| {
             let at = container.get(key);
-            map!["cpu" => copy(&at, "cpu"), "memory" => copy(&at, "memory")].from_field(at.path())
+            map!["cpu" => copy(&at, "cpu"), "memory" => copy(&at, "memory")].traced_to(at.path())
         };
         let cmd = container.get("cmd");
         map![
@@ -199,7 +199,7 @@ impl<'a> Renderer<'a> {
             Some("secret") => map!["secret" => self.secret(&volume.get("secret"), volume)],
             _ => map!["emptyDir" => Traced::value(json!({}))],
         };
-        map!["name" => self.copy(&volume.get("name"))].and(source).from_field(volume.path())
+        map!["name" => self.copy(&volume.get("name"))].and(source).traced_to(volume.path())
     }
 
     fn affinity(&self, term: &At<'a>) -> Option<Traced> {
@@ -218,7 +218,7 @@ impl<'a> Renderer<'a> {
             let weight = term.get("weight").if_set().map_or(Traced::value(100), |weight| self.copy(&weight));
             item = map!["weight" => weight, "podAffinityTerm" => item];
         }
-        Some(map![kind => [item].into_iter().collect::<Traced>()].from_field(term.path()))
+        Some(map![kind => [item].into_iter().collect::<Traced>()].traced_to(term.path()))
     }
 
     fn storage(&self) -> Vec<Traced> {
@@ -248,14 +248,14 @@ impl<'a> Renderer<'a> {
             .then(|| self.derive(&name, Some(format!("{}-{}", self.root.get("namespace").shown(), name.shown()))));
         let volume = volume_name.clone().map(|volume_name| {
             let spec = map!["capacity" => size(), "volumeMode" => mode("pvMode"), "persistentVolumeReclaimPolicy" => self.copy(&claim.get("reclaimPolicy")), "hostPath" => map!["path" => self.copy(&path)]];
-            self.object("v1", "PersistentVolume", volume_name).and(map!["spec" => shared().and(spec).from_field(claim.path())])
+            self.object("v1", "PersistentVolume", volume_name).and(map!["spec" => shared().and(spec).traced_to(claim.path())])
         });
         let spec = shared().and(map!["resources" => map!["requests" => size()], "volumeMode" => mode("pvcMode"), "volumeName" => volume_name]);
         volume
             .into_iter()
             .chain([self
                 .object("v1", "PersistentVolumeClaim", self.copy(&name))
-                .and(map!["spec" => spec.from_field(claim.path())])])
+                .and(map!["spec" => spec.traced_to(claim.path())])])
             .collect()
     }
 }

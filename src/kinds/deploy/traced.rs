@@ -60,7 +60,7 @@ impl Traced {
         Self::of(Content::Value(value.into()))
     }
 
-    pub fn from_field(self, origin: Path) -> Self {
+    pub fn traced_to(self, origin: Path) -> Self {
         Self { origin: Some(origin), ..self }
     }
 

@@ -35,7 +35,7 @@ fn subnets(spec: &At) -> Option<Picture> {
             count if count > 1 && network.count() > SHOWN_APART => {
                 vec![tile(format!("{from}–{}", to - 1), format!("{count} free"))]
             }
-            _ => (from..to).map(|number| tile(format!("{number} free"), range(number))).collect(),
+            _ => (from..to).map(|number| tile(format!("{number} · free"), range(number))).collect(),
         }
     };
     let (mut tiles, mut next) = (Vec::new(), 0);
@@ -43,7 +43,7 @@ fn subnets(spec: &At) -> Option<Picture> {
         tiles.extend(free(next, number.min(network.count())));
         next = number.saturating_add(1);
         let Some(last) = users.last() else {
-            tiles.push(Tile::new("0 reserved", [range(0)]).toned(Tone::Reserved));
+            tiles.push(Tile::new("0 · reserved", [range(0)]).toned(Tone::Reserved));
             continue;
         };
         let (needed, usable) = (users.iter().map(|cluster| addresses_needed(cluster)).sum::<u64>(), network.usable());
@@ -54,7 +54,7 @@ fn subnets(spec: &At) -> Option<Picture> {
             false => Tone::Used,
         };
         let tile = Tile::new(
-            format!("{number} {name}"),
+            format!("{number} · {name}"),
             [range(number), format!("{} of {}", grouped(needed), grouped(usable))],
         );
         tiles.push(tile.toned(tone).filled(needed as f64, usable as f64).at(last.own.get("infra/subnetNum").path()));

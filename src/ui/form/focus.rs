@@ -18,11 +18,16 @@ pub enum Landing {
     Button(&'static str),
     /// Scroll it to the top.
     Top,
+    /// Focus the form's heading, after a change of document.
+    Heading,
     /// Only make sure that it can be seen.
     InSight,
 }
 
 pub fn land(path: &Path, landing: Landing) {
+    if landing == Landing::Heading {
+        return dom::find(".form-header h2").iter().for_each(dom::focus);
+    }
     let selector =
         |depth: usize| format!(".form [data-pointer=\"{}\"]", web_sys::css::escape(&path.prefix(depth).pointer()));
     let (Some(form), Some(row)) =
@@ -45,7 +50,7 @@ pub fn land(path: &Path, landing: Landing) {
         }
         Landing::Button(_) => first(&[":scope > .footer button"]),
         Landing::Top => first(&["button"]),
-        Landing::InSight => None,
+        Landing::Heading | Landing::InSight => None,
     };
     if !path.is_empty() {
         dom::scroll_to(&row, &form, landing == Landing::Top);

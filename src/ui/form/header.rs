@@ -69,7 +69,7 @@ pub fn view(app: App, obstacle: Memo<Option<Obstacle>>) -> AnyView {
     };
     view! {
         {tabs}
-        <header class="form-header"><h2>{heading}</h2>{partial(app)}{schema_picker(app)}</header>
+        <header class="form-header"><h2 tabindex="-1">{heading}</h2>{partial(app)}{schema_picker(app)}</header>
         {definitions::view(app)}
         {move || obstacle.get().map(banner)}
     }

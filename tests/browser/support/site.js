@@ -21,27 +21,34 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-export async function launch() {
+/** `state.dist` is what is served, and `state.isDown` drops every connection. */
+export async function serve() {
+  const state = { dist: process.env.DIST ?? join(root, "dist"), isDown: false };
   const server = createServer((request, response) => {
+    if (state.isDown) return request.socket.destroy();
     const path = new URL(request.url, "http://site").pathname;
-    const file = join(process.env.DIST ?? join(root, "dist"), path.slice(BASE.length) || "index.html");
+    const file = join(state.dist, path.slice(BASE.length) || "index.html");
     if (!path.startsWith(BASE) || !existsSync(file)) return response.writeHead(404).end();
     response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" });
     response.end(readFileSync(file));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const url = `http://127.0.0.1:${server.address().port}${BASE}`;
+  return { state, url: `http://127.0.0.1:${server.address().port}${BASE}`, close: () => server.close() };
+}
+
+export async function launch() {
+  const server = await serve();
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
   return {
     async visit({ prepare, ...options } = {}) {
       const permissions = ["clipboard-read", "clipboard-write"];
-      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
+      const viewport = { width: 1440, height: 900 };
+      // A service worker's requests would pass by the routes that some tests set.
+      const context = await browser.newContext({ viewport, permissions, serviceWorkers: "block", ...options });
       context.setDefaultTimeout(15_000);
-      const user = new User(await context.newPage(), url);
+      const user = new User(await context.newPage(), server);
       await prepare?.(user.page);
-      await user.page.goto(url);
-      await user.button("Open").waitFor();
-      return user;
+      return user.arrive();
     },
     async close() {
       await browser.close();
@@ -81,8 +88,9 @@ export async function eventually(check) {
 class User {
   faults = [];
 
-  constructor(page, url) {
-    this.page = page;
+  constructor(page, server) {
+    Object.assign(this, { page, server });
+    const { url } = server;
     page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
     page.on("pageerror", (error) => this.faults.push(String(error)));
     page.context().on("request", (request) => {
@@ -93,6 +101,47 @@ class User {
           .startsWith(new URL(url).origin)
       )
         this.faults.push(request.url());
+    });
+  }
+
+  async arrive(url = this.server.url) {
+    await this.page.goto(url);
+    await this.page.locator(".welcome, .workbench:visible").waitFor();
+    return this;
+  }
+
+  /** The same person in another tab. */
+  async newTab(url) {
+    const user = new User(await this.page.context().newPage(), this.server);
+    user.faults = this.faults;
+    return user.arrive(url);
+  }
+
+  /** Runs a command from the menu. */
+  async command(name) {
+    await this.button("More").click();
+    await this.button(name, this.page.getByRole("dialog")).click();
+  }
+
+  async files() {
+    return this.page.locator(".files .name").allTextContents();
+  }
+
+  /** All that any page of this origin could read from IndexedDB and localStorage. */
+  async stored() {
+    return this.page.evaluate(async () => {
+      const read = async ({ name }) => {
+        const done = (request) =>
+          new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+        const database = await done(indexedDB.open(name));
+        const all = [...database.objectStoreNames].map((store) =>
+          done(database.transaction(store).objectStore(store).getAll()),
+        );
+        const rows = await Promise.all(all);
+        database.close();
+        return [name, rows];
+      };
+      return JSON.stringify([await Promise.all((await indexedDB.databases()).map(read)), { ...localStorage }]);
     });
   }
 
@@ -118,6 +167,7 @@ class User {
     const given = Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: bytes(content) }));
     await this.page.locator("input[type=file]").setInputFiles(given);
     await this.page.locator(".workbench:visible, .toast").first().waitFor();
+    await this.page.locator(".progress").waitFor({ state: "detached" });
   }
 
   /** Replaces a field's text key by key, or picks one of its choices. */
@@ -158,8 +208,8 @@ class User {
     await this.button(action, this.page.getByRole("dialog")).click();
   }
 
-  async download() {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Download").click()]);
+  async download(action = () => this.button("Download").click()) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), action()]);
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 

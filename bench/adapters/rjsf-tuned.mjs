@@ -1,0 +1,3 @@
+import base from "./rjsf.mjs";
+
+export default { ...base, url: "rjsf.html?tuned" };

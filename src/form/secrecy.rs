@@ -1,0 +1,185 @@
+//! Which values are secret: to be masked, kept out of findings and links, and stored only in the tab.
+
+use crate::schema::Shape;
+use crate::yaml::{Document, Node, Segment};
+
+/// What stands in a text where a secret was left out. A number may follow.
+pub const BLANK: &str = "FORMWORK-BLANK";
+
+const SECRET_WORDS: &[&str] = &["pass", "pw", "pwd", "secret", "credential", "credentials", "psk", "pat", "dsn"];
+/// These also count at the end of a longer word, as in `PGPASSWORD`.
+const SECRET_ENDINGS: &[&str] = &[
+    "password",
+    "passwords",
+    "passwd",
+    "passphrase",
+    "token",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "clientsecret",
+];
+/// After one of these, a name says where a secret is or how it is used.
+const ABOUT_SECRETS: &[&str] = &[
+    "audience",
+    "auth",
+    "count",
+    "dir",
+    "enabled",
+    "endpoint",
+    "env",
+    "expiration",
+    "expiry",
+    "field",
+    "file",
+    "format",
+    "header",
+    "issuer",
+    "labels",
+    "length",
+    "lifetime",
+    "method",
+    "mode",
+    "mount",
+    "name",
+    "names",
+    "namespace",
+    "path",
+    "policy",
+    "provider",
+    "ref",
+    "seconds",
+    "selector",
+    "source",
+    "store",
+    "suffix",
+    "timeout",
+    "ttl",
+    "type",
+    "uri",
+    "url",
+];
+/// Before `key` or `secret`, these make it a name and no credential.
+const NOT_CREDENTIALS: &[&str] = &[
+    "annotation",
+    "cache",
+    "data",
+    "existing",
+    "field",
+    "group",
+    "hash",
+    "label",
+    "map",
+    "merge",
+    "object",
+    "partition",
+    "primary",
+    "public",
+    "pull",
+    "remote",
+    "sort",
+    "source",
+    "taint",
+    "target",
+    "tls",
+    "topology",
+    "values",
+];
+
+/// `apiKey`, `API_KEY` and `api-key` all give `api` and `key`.
+fn words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut was_lower = false;
+    for letter in name.rsplit('/').next().unwrap_or(name).chars() {
+        if !letter.is_alphabetic() || (was_lower && letter.is_uppercase()) {
+            words.push(String::new());
+        }
+        words
+            .last_mut()
+            .into_iter()
+            .for_each(|word| word.extend(letter.is_alphabetic().then(|| letter.to_ascii_lowercase())));
+        was_lower = letter.is_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// Whether any name in this text could be a secret's. Far quicker than asking of each.
+pub fn mentions_secret(text: &str) -> bool {
+    const STEMS: &[&str] = &["pass", "pw", "secret", "credential", "psk", "pat", "dsn", "token", "key"];
+    let text = text.as_bytes();
+    (0..text.len()).filter(|&at| matches!(text[at] | 32, b'p' | b's' | b'c' | b'd' | b't' | b'k')).any(|at| {
+        let has =
+            |stem: &str| text.get(at..at + stem.len()).is_some_and(|own| own.eq_ignore_ascii_case(stem.as_bytes()));
+        STEMS.iter().any(|stem| has(stem)) && !has("path") && !has("patch") && !has("patter")
+    })
+}
+
+/// Whether a key or a variable is named like a password, a token or a key.
+pub fn is_secret_name(name: &str) -> bool {
+    if !mentions_secret(name) {
+        return false;
+    }
+    let words = words(name);
+    let is_in = |list: &[&str], word: &String| list.contains(&word.as_str());
+    let is_secret =
+        |word: &String| is_in(SECRET_WORDS, word) || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending));
+    match &words[..] {
+        [.., before, last] if (last == "key" || last == "secret") && is_in(NOT_CREDENTIALS, before) => {
+            before == "tls" && last == "key"
+        }
+        [first, .., last] if last == "key" => first != "existing" && !words.iter().any(|word| word == "ref"),
+        [.., last] => words.iter().any(is_secret) && !is_in(ABOUT_SECRETS, last),
+        [] => false,
+    }
+}
+
+pub fn is_marked_secret(shape: &Shape) -> bool {
+    shape.is("x-secret") || shape.is("writeOnly") || shape.text("format") == Some("password")
+}
+
+/// Whether everything under this top-level key is secret.
+pub fn is_secret_section(document: &Document, key: &str) -> bool {
+    let is_deckhand_secret = || {
+        document.str_at(&["schema"]).is_some_and(|schema| {
+            schema.starts_with("deckhand/") && (schema.contains("Key/") || schema.contains("Passphrase"))
+        }) && document.str_at(&["schema"]) != Some("deckhand/PublicKey/v1")
+            || document.str_at(&["metadata", "storagePolicy"]) == Some("encrypted")
+    };
+    key == "data" && is_deckhand_secret() || document.root().is_some_and(|root| is_secret_data(root, key))
+}
+
+/// Also for a Secret inside another document, such as a `List`.
+pub fn is_secret_data(map: Node, key: &str) -> bool {
+    matches!(key, "data" | "stringData") && map.get("kind").and_then(Node::as_str) == Some("Secret")
+}
+
+/// Whether the value under `key` is secret by its own name or by its variable's. `above` leads to `map`.
+pub fn is_named_secret(map: Node, above: Option<&Segment>, key: &str) -> bool {
+    match key {
+        "value" => ["name", "key"].iter().filter_map(|key| map.get(key)?.as_str()).any(is_secret_name),
+        // In a selector, a toleration or a reference it is a name.
+        "key" | "KEY" => {
+            above.is_none_or(|above| above.as_key().is_some_and(|above| !above.ends_with("Ref")))
+                && ["name", "operator", "value", "path", "secretName", "effect"]
+                    .iter()
+                    .all(|other| map.get(other).is_none())
+        }
+        _ => is_secret_name(key),
+    }
+}
+
+/// A value that only says where the secret is.
+pub fn is_reference(text: &str) -> bool {
+    let is_wrapped = |start: &str, end: &str| text.starts_with(start) && text.ends_with(end);
+    let is_variable = |start: &str, end: &str| {
+        is_wrapped(start, end)
+            && text[start.len()..text.len() - 1].bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    text.starts_with("vault ")
+        || is_variable("${", "}")
+        || is_variable("$(", ")")
+        || is_wrapped("ENC[", "]")
+        || is_wrapped("{{", "}}")
+}

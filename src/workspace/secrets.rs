@@ -1,0 +1,220 @@
+//! Finds a file's literal secrets, leaves them out of its text, and takes them back from the original.
+
+use std::ops::Range;
+
+use crate::form::secrecy::{self, BLANK};
+use crate::schema::{Catalog, Schema, Shape, brings_schemas};
+use crate::yaml::{Document, Node, Path, Segment, Source};
+
+/// It repeats the whole object, secrets included.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// A file with what its documents' schemas are chosen by.
+#[derive(Clone, Copy)]
+pub struct Scan<'a> {
+    pub catalog: &'a Catalog,
+    pub picks: &'a [Option<String>],
+}
+
+/// Where a secret stands, in terms that outlive changes elsewhere: its document's kind and name,
+/// its path with items called by their names, and which it is of those there.
+type Address = (String, usize);
+
+impl Scan<'_> {
+    /// The places of the secrets and of the blanks, in the order of the text.
+    pub fn spans(self, source: &Source) -> Vec<Range<usize>> {
+        let mut all = Vec::new();
+        for (index, document) in source.documents().enumerate().filter(|(_, document)| !brings_schemas(document)) {
+            let schema =
+                self.catalog.choose_among_loaded(document, self.picks.get(index).and_then(Option::as_deref)).schema;
+            let start = source.range_of(index).start;
+            all.extend(
+                in_document(document, schema.as_deref()).into_iter().map(|span| start + span.start..start + span.end),
+            );
+        }
+        all
+    }
+
+    /// The text with a blank for each secret. One that `original` has in the same place gets its number there.
+    pub fn blanked(self, source: &Source, original: Option<&Source>) -> String {
+        let spans = self.spans(source);
+        let known = original.filter(|_| !spans.is_empty()).map(|original| (original, self.spans(original)));
+        replaced(source.text(), spans, |secret| {
+            let number = known
+                .as_ref()
+                .and_then(|(original, spans)| spans.iter().position(|span| original.text()[span.clone()] == *secret));
+            match number {
+                _ if secret.starts_with(BLANK) => None,
+                Some(number) => Some(format!("{BLANK}-{}", number + 1)),
+                None => Some(BLANK.into()),
+            }
+        })
+    }
+
+    /// The text with each numbered blank of `baseline` filled from the same place in `original`.
+    pub fn filled(self, text: &str, baseline: &Source, original: &Source) -> String {
+        let (blanks, values) = (self.addressed(baseline), self.addressed(original));
+        let value = |blank: &str| {
+            let (address, _) = blanks.iter().find(|(_, own)| *own == blank && blank != BLANK)?;
+            values.iter().find(|(other, _)| other == address).map(|(_, value)| (*value).to_owned())
+        };
+        replaced(text, blanks_in(text).collect(), value)
+    }
+
+    fn addressed(self, source: &Source) -> Vec<(Address, &str)> {
+        let mut found: Vec<(Address, &str)> = Vec::new();
+        for span in self.spans(source) {
+            let (index, path) = source.place_at(span.start);
+            let Some(document) = source.document(index) else { continue };
+            let place = format!("{:?} {}", crate::form::title(document), crate::form::trail(document, &path));
+            let nth = found.iter().filter(|((other, _), _)| *other == place).count();
+            found.push(((place, nth), &source.text()[span]));
+        }
+        found
+    }
+}
+
+pub fn blanks_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    memchr::memmem::find_iter(text.as_bytes(), BLANK).map(|start| {
+        let end = start + BLANK.len();
+        let digits =
+            text[end..].strip_prefix('-').map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
+        start..end + digits + usize::from(digits > 0)
+    })
+}
+
+/// For a text that does not parse, in which secrets cannot be told from the rest.
+pub fn may_hold_secrets(text: &str) -> bool {
+    secrecy::mentions_secret(text) || !in_text(text).is_empty()
+}
+
+fn replaced(text: &str, spans: Vec<Range<usize>>, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
+    let (mut new, mut done) = (String::with_capacity(text.len()), 0);
+    for span in spans {
+        if let Some(other) = replacement(&text[span.clone()]) {
+            new.extend([&text[done..span.start], &other]);
+            done = span.end;
+        }
+    }
+    new + &text[done..]
+}
+
+fn in_document(document: &Document, schema: Option<&Schema>) -> Vec<Range<usize>> {
+    let mut walk = Walk { document, path: Path::ROOT, spans: in_text(document.text()) };
+    let schema =
+        schema.filter(|schema| [&schema.root].into_iter().chain(&schema.library).any(|file| file.marks_secrets()));
+    if let Some(root) = document.root().filter(|_| {
+        schema.is_some() || secrecy::mentions_secret(document.text()) || secrecy::is_secret_section(document, "data")
+    }) {
+        walk.visit(root, &Shape::root(schema, Some(root), &[]), Secrecy::None);
+    }
+    let mut spans = walk.spans;
+    let applied = document.get(&Path::of_keys(&["metadata", "annotations", LAST_APPLIED]));
+    spans.extend(applied.filter(|_| !spans.is_empty()).map(trimmed_span));
+    spans.extend(blanks_in(document.text()));
+    // Of two that overlap, the outer one stays.
+    spans.sort_by_key(|span| (span.start, usize::MAX - span.end));
+    spans.dedup_by(|next, kept| next.start < kept.end);
+    spans
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Secrecy {
+    None,
+    /// A mapping under a secret's name is a reference to one, or its settings.
+    Scalars,
+    All,
+}
+
+struct Walk<'a> {
+    document: &'a Document,
+    path: Path,
+    spans: Vec<Range<usize>>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, node: Node, shape: &Shape, secrecy: Secrecy) {
+        let secrecy = if secrecy::is_marked_secret(shape) { Secrecy::All } else { secrecy };
+        if let Some(text) = node.text() {
+            let is_literal = !text.is_empty() && !node.is_null() && !secrecy::is_reference(text);
+            let is_switch = secrecy == Secrecy::Scalars && node.as_bool().is_some();
+            if is_literal && ((secrecy != Secrecy::None && !is_switch) || text.contains("PRIVATE KEY-----")) {
+                self.spans.push(trimmed_span(node));
+            }
+        }
+        for (index, item) in node.items().enumerate() {
+            self.enter(index.into(), item, shape, secrecy);
+        }
+        for member in node.members() {
+            let key = &*member.key;
+            let is_data = secrecy::is_secret_data(node, key)
+                || (self.path.is_empty() && secrecy::is_secret_section(self.document, key));
+            let inner = match secrecy::is_named_secret(node, self.path.last(), key) {
+                _ if secrecy == Secrecy::All || is_data => Secrecy::All,
+                true => Secrecy::Scalars,
+                false => Secrecy::None,
+            };
+            self.enter(key.into(), member.entry.value(), shape, inner);
+        }
+    }
+
+    fn enter(&mut self, segment: Segment, node: Node, parent: &Shape, secrecy: Secrecy) {
+        let shape = parent.child(&segment, Some(node), &[]);
+        self.path.push(segment);
+        self.visit(node, &shape, secrecy);
+        self.path.pop();
+    }
+}
+
+/// A block scalar's last line break must stay.
+fn trimmed_span(node: Node) -> Range<usize> {
+    let span = node.value_span();
+    span.start..span.start + node.value_source().trim_end().len()
+}
+
+/// Secrets inside longer texts and comments: `--password=x`, a line `token: x`, and `://user:x@`.
+fn in_text(text: &str) -> Vec<Range<usize>> {
+    let is_name = |mark: char| mark.is_ascii_alphanumeric() || "_-.".contains(mark);
+    let found = memchr::memchr2_iter(b'=', b':', text.as_bytes()).filter_map(|at| {
+        let after = &text[at + 1..];
+        if let Some(rest) = after.strip_prefix("//") {
+            let authority =
+                &rest[..rest.find(|mark: char| mark.is_whitespace() || "/\"'".contains(mark)).unwrap_or(rest.len())];
+            let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+            let start = at + 3 + user.len() + 1;
+            return Some(start..start + password.len());
+        }
+        let before = text[..at].trim_end_matches([' ', '"', '\'']);
+        let lead = before.trim_end_matches(is_name);
+        let is_assignment = text.as_bytes()[at] == b'=';
+        // In prose, a word before a colon is no key.
+        let is_key = || {
+            lead.trim_end_matches([' ', '\t', '#', '-', '"', '\''])
+                .chars()
+                .last()
+                .is_none_or(|last| "\n\r{,".contains(last))
+        };
+        if !secrecy::is_secret_name(&before[lead.len()..]) || !(is_assignment || is_key()) {
+            return None;
+        }
+        let value = after.trim_start_matches(' ');
+        let quote = value.chars().next().filter(|first| "\"'".contains(*first));
+        let value = &value[usize::from(quote.is_some())..];
+        let is_end = |mark: char| {
+            "\n\r\\\"'".contains(mark) || (quote.is_none() && (mark.is_whitespace() || ",;&]}".contains(mark)))
+        };
+        let start = text.len() - value.len();
+        let value = &value[..value.find(is_end).unwrap_or(value.len())];
+        let is_syntax = quote.is_none()
+            && (value.starts_with(['|', '>', '{', '[', '*', '!', '#', '=', '~'])
+                || ["true", "false", "null", "yes", "no", "on", "off", "vault"].contains(&&*value.to_lowercase()));
+        (!is_syntax).then_some(start..start + value.len())
+    });
+    found
+        .filter(|span| {
+            !span.is_empty()
+                && !text[span.clone()].starts_with('$')
+                && !["ENC[", "vault ", "{{"].iter().any(|start| text[span.clone()].starts_with(start))
+        })
+        .collect()
+}

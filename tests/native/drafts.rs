@@ -1,0 +1,158 @@
+//! What is stored and shared, and that it holds no secret.
+
+use formwork::form::is_secret_name;
+use formwork::schema::Kind;
+use formwork::workspace::{DocumentId, Draft, StoredFile, Taken, Workspace};
+use formwork::yaml::{Source, Splice};
+use serde_json::json;
+
+use crate::session::{Session, object};
+use crate::support::{files, project, read, shared};
+
+fn screened(session: &Session) -> Option<StoredFile> {
+    session.workspace.screened(session.workspace.file(session.id.file).unwrap())
+}
+
+fn restored(file: StoredFile) -> Session {
+    let mut workspace = Workspace::default();
+    let file = workspace.restore(Draft::read(&Draft::write(file)).unwrap())[0];
+    Session { workspace, id: DocumentId { file, index: 0 } }
+}
+
+#[test]
+fn a_stored_draft_of_each_format_opens_whole() {
+    let stored = |version: u8| Draft::read(&read(project(&format!("tests/fixtures/draft-{version}.json")))).unwrap();
+    assert_eq!(stored(1)[0].text, "a: [\n");
+    for (version, name) in [(1, "web.yaml"), (2, "apps/web.yaml")] {
+        let session = restored(stored(version).pop().unwrap());
+        let file = session.workspace.file(session.id.file).unwrap();
+        assert!(file.name == name && file.text().starts_with("\u{feff}name: café 😀\r\n") && file.is_changed());
+        assert!(file.baseline.text().starts_with("\u{feff}name: web\r\n"));
+        assert_eq!(session.workspace.choice(session.id).schema.unwrap().id, "container");
+        assert_eq!(Some(file.exact()), stored(version).pop());
+    }
+}
+
+#[test]
+fn names_of_secrets_are_told_from_names_about_them() {
+    let secret = "password PGPASSWORD DB_PASS db-password-prod apiKey API_KEY AWS_SECRET_ACCESS_KEY encryptionKey tls.key clientSecret \
+        GITHUB_TOKEN example.com/api-token PASSWORD2 secret SECRET_KEY_BASE";
+    let other = "secretName secretKeyRef topologyKey passwordFile tokenExpirationSeconds existingSecret imagePullSecrets bypass \
+        passthrough keyword monkey path publicKey TOKEN_URL existingSecretPasswordKey";
+    let wrong = |names: &'static str, is_secret: bool| {
+        names.split_whitespace().filter(|name| is_secret_name(name) != is_secret).collect::<Vec<_>>()
+    };
+    assert_eq!((wrong(secret, true), wrong(other, false)), (vec![], vec![]));
+}
+
+#[test]
+fn every_way_to_write_a_secret_is_blanked_and_taken_back() {
+    let texts = [
+        "password: hunter2 # mine\n",
+        "\u{feff}a:\r\n  token: \"hunter2\"\r\n  apiKey: 'x hunter2'\r\n",
+        "privateKey: |\n  hunter2\n  hunter2\nnext: 1\n",
+        "{\"password\": \"hunter2\", \"pin_token\": 99887}",
+        "shared: &word hunter2\nuser: {password: *word}\n",
+        "password: hunter2\npassword: hunter2b\n",
+        "passwords: [hunter2, hunter2b]\n",
+        "tls: {key: hunter2}\n",
+        "env:\n- {name: DB_PASSWORD, value: hunter2}\n- value: hunter2b\n  name: STRIPE_KEY\n",
+        "args: [--token=hunter2, -v]\nurl: postgres://app:hunter2@db/app\n",
+        "# password: hunter2\nconfig: |\n  user = me\n  password = hunter2\n",
+        "pem: |\n  -----BEGIN PRIVATE KEY-----\n  hunter2\n",
+        "kind: Secret\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '{\"data\":{\"a\":\"hunter2\"}}'\ndata: {a: hunter2}\nstringData: {b: hunter2}\n",
+        "kind: List\nitems:\n- {kind: Secret, data: {a: hunter2}}\n",
+        "schema: deckhand/Passphrase/v1\ndata: hunter2\n",
+        "a: 1\n---\nmarked: hunter2\n",
+    ];
+    for text in texts {
+        let session = Session::with_schema(object(json!({ "marked": { "x-secret": true } })), text);
+        let stored = screened(&session).unwrap();
+        let link = session.workspace.shared(session.id.file).unwrap().0;
+        for file in [&stored, &link] {
+            assert!(
+                !["hunter2", "99887"].iter().any(|secret| Draft::write(file.clone()).contains(secret)),
+                "{}",
+                file.text
+            );
+            assert!(Source::new(&file.text).is_sound(), "{}", file.text);
+        }
+        let mut session =
+            restored(stored).beside("schema.json", &object(json!({ "marked": { "x-secret": true } })).to_string());
+        assert!(session.marks().iter().any(|mark| mark.starts_with("blank")), "{text}");
+        session.workspace.take_in(vec![("input.yaml".into(), Source::new(text))]);
+        assert_eq!(session.text(), text);
+    }
+}
+
+#[test]
+fn references_and_switches_are_no_secrets() {
+    let text = "password: ${PASSWORD}\ntoken: vault kv token\nautomountServiceAccountToken: false\nsecret: {secretName: a}\n\
+        ref: {secretKeyRef: {name: a, key: b}}\ntolerations: [{key: a}]\nhelp: \"Ask for the token: it is free\"\napiKey: \"\"\n";
+    assert_eq!(screened(&Session::new(text)).unwrap().text, text);
+}
+
+#[test]
+fn the_original_fills_its_own_blanks_and_keeps_the_edits() {
+    let original =
+        "env:\n- {name: A_TOKEN, value: one}\n- {name: B_TOKEN, value: two}\n- {name: C_TOKEN, value: three}\n";
+    let mut session = Session::new(original);
+    session.act("/env/1", "Move up");
+    session.type_in("/env/2/value", "new");
+    let mut session = restored(screened(&session).unwrap());
+    assert_eq!(session.marks().iter().filter(|mark| mark.starts_with("blank /env")).count(), 3);
+    assert_eq!(session.input("/env/0/value").text, "");
+    // Meanwhile the original has gained a secret, and changed one.
+    let newer = original.replace("env:\n", "env:\n- {name: Z_TOKEN, value: zero}\n").replace("two", "2b");
+    let taken = session.workspace.take_in(vec![("input.yaml".into(), Source::new(newer))]);
+    assert_eq!(taken, [(session.id.file, Taken::Draft { filled: 2 })]);
+    assert_eq!(
+        session.text(),
+        "env:\n- {name: B_TOKEN, value: 2b}\n- {name: A_TOKEN, value: one}\n- {name: C_TOKEN, value: FORMWORK-BLANK}\n"
+    );
+}
+
+#[test]
+fn broken_text_is_stored_only_where_it_can_hold_no_secret() {
+    let broken = |text: &str| {
+        let mut session = Session::new(text);
+        session.workspace.splice(session.id.file, &Splice::new(0..0, "a: [\n"), false);
+        (screened(&session).unwrap().text, session.workspace.shared(session.id.file).is_some())
+    };
+    assert_eq!(broken("b: 1\n"), ("a: [\nb: 1\n".into(), true));
+    assert_eq!(broken("token: x1\n"), ("token: FORMWORK-BLANK-1\n".into(), false));
+    assert_eq!(screened(&Session::new("a: [\ntoken:\n  x1\n")), None);
+    assert!(!broken(Kind::Environment.starters()[0].text).1);
+}
+
+#[test]
+fn opening_a_file_again_never_loses_an_edit() {
+    let mut session = Session::new("a: 1\n");
+    let again = |session: &mut Session, text: &str| {
+        session.workspace.take_in(vec![("input.yaml".into(), Source::new(text))]);
+        session.workspace.files().iter().map(|file| file.text().to_owned()).collect::<Vec<_>>()
+    };
+    session.type_in("/a", "2");
+    assert_eq!(again(&mut session, "a: 1\n"), ["a: 2\n"]);
+    assert_eq!(again(&mut session, "a: 3\n"), ["a: 2\n", "a: 3\n"]);
+    assert_eq!(again(&mut session, "a: 4\n"), ["a: 2\n", "a: 4\n"]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_real_file_still_parses_when_blanked_and_comes_back_whole() {
+    let (mut blanked, mut wrong) = (0, Vec::new());
+    for path in ["manifests", "crs", "kinds", "helm"]
+        .into_iter()
+        .flat_map(|folder| files(shared("corpus").join(folder), &[".yaml"]))
+    {
+        let text = read(&path);
+        let Some(stored) = screened(&Session::new(&text)).filter(|stored| stored.text != text) else { continue };
+        let is_sound = Source::new(&stored.text).is_sound();
+        let mut session = restored(stored);
+        session.workspace.take_in(vec![("input.yaml".into(), Source::new(&text))]);
+        wrong.extend((!is_sound || session.text() != text).then_some(path));
+        blanked += 1;
+    }
+    assert!(wrong.is_empty() && blanked > 10, "{wrong:?} of {blanked}");
+}
