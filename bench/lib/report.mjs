@@ -1,12 +1,13 @@
 // Nearest rank, except that the median of an even count is the mean of the middle two.
-function quantile(values, q) {
+export function quantile(values, q) {
   const v = values.filter((x) => x !== undefined).sort((a, b) => a - b);
   if (!v.length) return undefined;
   return q === 0.5 ? (v[(v.length - 1) >> 1] + v[v.length >> 1]) / 2 : v[Math.max(0, Math.ceil(q * v.length) - 1)];
 }
-const show = (x, digits = 0) =>
+export const show = (x, digits = 0) =>
   Number.isFinite(x) ? x.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }) : "–";
-const table = (head, rows) => [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+export const table = (head, rows) =>
+  [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 
 export function report(records) {
   const unique = (key) => [...new Set(records.map((r) => r[key]))];

@@ -4,7 +4,7 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { trackWasmMemory } from "./wasm-memory.mjs";
 
-const executablePath =
+export const executablePath =
   process.env.CHROMIUM ??
   process.env.PATH.split(delimiter)
     .map((dir) => join(dir, "chromium"))

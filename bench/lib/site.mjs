@@ -28,6 +28,7 @@ export async function build() {
       "yaml.worker": "monaco-yaml/yaml.worker.js",
       "editor.worker": "monaco-editor/esm/vs/editor/editor.worker.js",
     },
+    absWorkingDir: process.cwd(),
     outdir: "dist",
     bundle: true,
     minify: true,
