@@ -54,7 +54,7 @@ export function mount(parent: HTMLElement, listener: Listener): Editor {
     switch (command.do) {
       case "reset":
         view.setState(EditorState.create({ doc: command.text, extensions }));
-        return view.scrollDOM.scrollTo(0, 0);
+        return view.dispatch({ effects: EditorView.scrollIntoView(0, { yMargin: 120 }), annotations });
       case "change": {
         const changes = { from: offset(command.range.start), to: offset(command.range.end), insert: command.text };
         return view.dispatch({ changes, annotations });

@@ -30,6 +30,11 @@ pub fn focus(element: &HtmlElement) {
     _ = element.focus();
 }
 
+/// Runs once the next frame is on the screen.
+pub fn after_paint(run: impl FnOnce() + 'static) {
+    leptos::prelude::request_animation_frame(|| _ = gloo::timers::callback::Timeout::new(0, run).forget());
+}
+
 /// Once what is about to be drawn is there.
 pub fn focus_soon(selector: &'static str) {
     leptos::task::spawn_local(async move {

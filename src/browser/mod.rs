@@ -5,6 +5,7 @@ pub mod clock;
 pub mod disk;
 pub mod dom;
 pub mod editor;
+pub mod heap;
 pub mod links;
 pub mod site;
 pub mod store;

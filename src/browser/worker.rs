@@ -7,7 +7,7 @@ use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 
 use crate::check::Checker;
 use crate::kinds::{Imported, import_terraform};
-use crate::schema::{Kind, kubernetes};
+use crate::schema::kubernetes;
 use crate::workspace::{Report, Request, Workspace};
 
 #[derive(Serialize, Deserialize)]
@@ -58,8 +58,6 @@ pub fn serve() {
     let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
     let reply = move |reply: Reply| _ = scope().post_message(&encoded(&reply));
     let (mut workspace, mut checker) = (Workspace::default(), Checker::default());
-    // The first compilation is by far the slowest, and the user has not typed yet.
-    checker.prepare(&Kind::Network.schema());
     // A panic reaches the page as the worker's `error` event.
     EventListener::new(&scope(), "message", move |event| {
         reply(match received(event) {
@@ -77,5 +75,7 @@ fn encoded(message: &impl Serialize) -> wasm_bindgen::JsValue {
 }
 
 fn received<T: serde::de::DeserializeOwned>(event: &Event) -> Option<T> {
-    serde_json::from_str(&event.unchecked_ref::<MessageEvent>().data().as_string()?).ok()
+    let json = event.unchecked_ref::<MessageEvent>().data().as_string()?;
+    super::heap::reserve_for(json.len());
+    serde_json::from_str(&json).ok()
 }

@@ -11,8 +11,8 @@ mod stored;
 mod structure;
 mod text;
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Weak};
 
 use serde_json::{Value, json};
 
@@ -51,11 +51,19 @@ pub struct Subject<'a> {
     pub context: Context<'a>,
 }
 
-/// Keeps compiled schemas from one check to the next.
+/// Keeps compiled schemas, and what they said, from one check to the next.
 #[derive(Default)]
 pub struct Checker {
     compiled: Vec<(Arc<Schema>, Arc<Compiled>)>,
     programs: cel::Programs,
+    /// By the document's address, which its weak pointer keeps from being used again.
+    known: HashMap<usize, Known>,
+}
+
+struct Known {
+    document: Weak<Document>,
+    schema: Weak<Schema>,
+    findings: Vec<Finding>,
 }
 
 impl Checker {
@@ -63,6 +71,9 @@ impl Checker {
     pub fn check(&mut self, source: &Source, subjects: &[Subject]) -> Vec<Finding> {
         if let Some(note) = text::template(source) {
             return vec![note];
+        }
+        if self.known.len() > 2 * subjects.first().map_or(0, |subject| subject.context.open.len()) {
+            self.known.retain(|_, known| known.document.strong_count() > 0);
         }
         let mut all = Vec::new();
         for (index, (document, subject)) in source.documents().zip(subjects).enumerate() {
@@ -87,14 +98,14 @@ impl Checker {
     }
 
     /// Spans are still in the document's own text.
-    fn document(&mut self, document: &Document, subject: &Subject) -> Vec<Finding> {
+    fn document(&mut self, document: &Arc<Document>, subject: &Subject) -> Vec<Finding> {
         if let Some(error) = text::syntax(document) {
             return vec![error];
         }
         let mut findings = match &subject.choice.schema {
             // A file of nothing but comments is no instance of a schema that merely stands beside it.
             _ if document.is_empty() && subject.choice.reason != Reason::Pick => Vec::new(),
-            Some(schema) => self.against(schema, subject),
+            Some(schema) => self.against(schema, document, subject),
             None if role::is_encrypted(document) => Vec::new(),
             None => unmatched(&subject.choice.reason).into_iter().collect(),
         };
@@ -108,7 +119,25 @@ impl Checker {
         one_per_mistake(findings)
     }
 
-    fn against(&mut self, schema: &Arc<Schema>, &Subject { state, context, .. }: &Subject) -> Vec<Finding> {
+    fn against(&mut self, schema: &Arc<Schema>, document: &Arc<Document>, subject: &Subject) -> Vec<Finding> {
+        let context = subject.context;
+        // What the schema says of a document then holds until one of the two changes.
+        let stands_alone = context.role.is_whole() && schema.flavor != Flavor::Deckhand && subject.state.picked_branches().is_empty();
+        let known = self.known.get(&Arc::as_ptr(document).addr());
+        let mut findings = match known.filter(|known| stands_alone && Weak::as_ptr(&known.schema) == Arc::as_ptr(schema)) {
+            Some(known) => known.findings.clone(),
+            None => self.by_schema(schema, subject),
+        };
+        if stands_alone {
+            let known = Known { document: Arc::downgrade(document), schema: Arc::downgrade(schema), findings: findings.clone() };
+            self.known.insert(Arc::as_ptr(document).addr(), known);
+        }
+        findings.extend(without_consequences(kinds::check(schema, context), &findings));
+        context.role.excuse(context.document, &mut findings);
+        findings
+    }
+
+    fn by_schema(&mut self, schema: &Arc<Schema>, &Subject { state, context, .. }: &Subject) -> Vec<Finding> {
         let knowledge = kinds::knowledge(Some(schema), context);
         let form = Form { document: context.document, schema: Some(schema), knowledge: &*knowledge };
         let compiled = self.compiled(schema);
@@ -124,12 +153,9 @@ impl Checker {
         stored::overlook(form, state, schema.flavor, &mut findings);
         keys::drop_echoes(&mut findings);
         kinds::excuse(schema, context, &mut findings);
-        let mut of_rules = kinds::check(schema, context);
         if compiled.has_cel && context.role.is_whole() {
-            of_rules.extend(self.cel(schema, context, value, context.baseline.map(prepared), &findings));
+            findings.extend(self.cel(schema, context, value, context.baseline.map(prepared), &findings));
         }
-        findings.extend(without_consequences(of_rules, &findings));
-        context.role.excuse(context.document, &mut findings);
         findings
     }
 
@@ -158,11 +184,6 @@ impl Checker {
             !read.any(|path| role::has_unknown_values(context.document, path))
         });
         findings
-    }
-
-    /// Compiles a schema ahead of its first use.
-    pub fn prepare(&mut self, schema: &Arc<Schema>) {
-        self.compiled(schema);
     }
 
     fn compiled(&mut self, schema: &Arc<Schema>) -> Arc<Compiled> {

@@ -30,10 +30,16 @@ pub(super) struct Builder<'a, 's> {
     pub state: &'s mut FormState,
     /// How many fields are built so far.
     pub built: usize,
+    pub limit: usize,
 }
 
 impl Form<'_> {
     pub fn build(self, state: &mut FormState) -> Arc<Field> {
+        self.build_first(state, usize::MAX)
+    }
+
+    /// Leaves out whatever comes after about `limit` fields.
+    pub fn build_first(self, state: &mut FormState, limit: usize) -> Arc<Field> {
         let node = self.document.root();
         let place = Place {
             id: RowId::Nth(0),
@@ -48,7 +54,7 @@ impl Form<'_> {
             columns: None,
             siblings: 0,
         };
-        Builder { form: self, state, built: 0 }.field(place, None)
+        Builder { form: self, state, built: 0, limit }.field(place, None)
     }
 }
 

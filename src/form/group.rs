@@ -103,16 +103,16 @@ impl<'a> Builder<'a, '_> {
         let is_declared = |key: &str| (shape.declares(key) || shape.requires(key)) && renaming.as_deref() != Some(key);
 
         let mut hidden = Vec::new();
-        for key in offers::declared_keys(shape).into_iter().filter(|key| is_declared(key) && !is_column(key)) {
+        for key in self.ordered_keys(place).into_iter().filter(|key| is_declared(key) && !is_column(key)) {
             let is_shown = members.iter().any(|member| member.key == key)
                 || shape.requires(key)
                 || inherited.is_some_and(|inherited| inherited.contains_key(key))
                 || self.state.is_shown(&place.path.join(key));
-            if is_shown {
+            if !is_shown {
+                hidden.push(key);
+            } else if self.built < self.limit {
                 let child = self.child(place, RowId::Declared(key.into()), key.into());
                 group.children.push(self.field(child, place.node));
-            } else {
-                hidden.push(key);
             }
         }
 
@@ -161,7 +161,21 @@ impl<'a> Builder<'a, '_> {
 
     fn laid_out(&mut self, place: &Place<'a>, children: Vec<Place<'a>>, layout: &Layout) -> Vec<Arc<Field>> {
         let columns = if let Layout::Table(columns) = layout { Some(columns) } else { None };
-        children.into_iter().map(|child| self.field(Place { columns: columns.cloned(), ..child }, place.node)).collect()
+        let field = |child| (self.built < self.limit).then(|| self.field(Place { columns: columns.cloned(), ..child }, place.node));
+        children.into_iter().map_while(field).collect()
+    }
+
+    /// A schema in alphabetical order says nothing of what belongs together, and the file's order does.
+    /// That is taken once, so that no row moves while it is typed in.
+    fn ordered_keys(&mut self, place: &Place<'a>) -> Vec<&'a str> {
+        let keys = offers::declared_keys(&place.shape);
+        if !place.shape.is_alphabetical() {
+            return keys;
+        }
+        let written = || place.node.into_iter().flat_map(Node::members).map(|member| member.key.into()).collect();
+        let order = self.state.at(&place.path).order.get_or_insert_with(written);
+        let first = order.iter().filter_map(|key| keys.iter().find(|known| *known == key));
+        first.chain(keys.iter().filter(|key| !order.iter().any(|known| known == *key))).copied().collect()
     }
 
     /// The layout first chosen stays for as long as the items still fit it.

@@ -26,6 +26,7 @@ pub use search::Hit;
 pub use secrecy::is_secret_name;
 pub use state::FormState;
 
+use self::secrecy::Under;
 use crate::schema::{Schema, Shape, Types};
 use crate::yaml::{Document, Node, Path, Segment};
 
@@ -97,7 +98,10 @@ impl<'a> Form<'a> {
         // An item of a list goes by the list's key.
         let by_name =
             path.iter().rposition(|segment| segment.as_key().is_some()).is_some_and(|depth| match key_at(depth) {
-                Some((Some(map), key)) => secrecy::is_named_secret(map, path[..depth].last(), key),
+                Some((Some(map), key)) => {
+                let above = path[..depth].last().map_or(Under::Root, |above| above.as_key().map_or(Under::List, Under::Key));
+                secrecy::is_named_secret(map, above, key)
+            }
                 place => place.is_some_and(|(_, key)| is_secret_name(key)),
             });
         secrecy::is_marked_secret(shape) || in_secret_data || (by_name && shape.types().has(Types::STRING))

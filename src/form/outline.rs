@@ -23,8 +23,9 @@ pub fn outline(form: Form, state: &FormState) -> Vec<Heading> {
         let members = node.members().into_iter().map(|member| (Segment::from(&*member.key), member.entry.value()));
         let all = members.chain(node.items().enumerate().map(|(index, item)| (index.into(), item)));
         let mut found: Vec<_> = all.filter(|(_, inner)| inner.is_collection()).take(most).collect();
-        if node.is_map() && found.len() > 1 {
-            let order = form.shape_at(path, state).properties();
+        let shape = form.shape_at(path, state);
+        if node.is_map() && !shape.is_alphabetical() {
+            let order = shape.properties();
             found.sort_by_key(|(segment, _)| {
                 order.iter().position(|key| Some(*key) == segment.as_key()).unwrap_or(order.len())
             });

@@ -1,7 +1,7 @@
 //! Which values are secret: to be masked, kept out of findings and links, and stored only in the tab.
 
 use crate::schema::Shape;
-use crate::yaml::{Document, Node, Segment};
+use crate::yaml::{Document, Node};
 
 /// What stands in a text where a secret was left out. A number may follow.
 pub const BLANK: &str = "FORMWORK-BLANK";
@@ -107,12 +107,20 @@ fn words(name: &str) -> Vec<String> {
 
 /// Whether any name in this text could be a secret's. Far quicker than asking of each.
 pub fn mentions_secret(text: &str) -> bool {
-    const STEMS: &[&str] = &["pass", "pw", "secret", "credential", "psk", "pat", "dsn", "token", "key"];
     let text = text.as_bytes();
-    (0..text.len()).filter(|&at| matches!(text[at] | 32, b'p' | b's' | b'c' | b'd' | b't' | b'k')).any(|at| {
-        let has =
-            |stem: &str| text.get(at..at + stem.len()).is_some_and(|own| own.eq_ignore_ascii_case(stem.as_bytes()));
-        STEMS.iter().any(|stem| has(stem)) && !has("path") && !has("patch") && !has("patter")
+    (0..text.len()).any(|at| {
+        let has = |stem: &str| text.get(at..at + stem.len()).is_some_and(|own| own.eq_ignore_ascii_case(stem.as_bytes()));
+        match [text[at] | 32, text.get(at + 1).map_or(0, |next| next | 32)] {
+            [b'p', b'a'] => has("pass") || (has("pat") && !text.get(at + 3).is_some_and(u8::is_ascii_lowercase)),
+            [b'p', b'w'] => true,
+            [b'p', b's'] => has("psk"),
+            [b's', b'e'] => has("secret"),
+            [b'c', b'r'] => has("credential"),
+            [b'd', b's'] => has("dsn"),
+            [b't', b'o'] => has("token"),
+            [b'k', b'e'] => has("key"),
+            _ => false,
+        }
     })
 }
 
@@ -155,13 +163,21 @@ pub fn is_secret_data(map: Node, key: &str) -> bool {
     matches!(key, "data" | "stringData") && map.get("kind").and_then(Node::as_str) == Some("Secret")
 }
 
-/// Whether the value under `key` is secret by its own name or by its variable's. `above` leads to `map`.
-pub fn is_named_secret(map: Node, above: Option<&Segment>, key: &str) -> bool {
+/// What a mapping stands under.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Under<'a> {
+    Root,
+    List,
+    Key(&'a str),
+}
+
+/// Whether the value under `key` is secret by its own name or by its variable's.
+pub fn is_named_secret(map: Node, above: Under, key: &str) -> bool {
     match key {
         "value" => ["name", "key"].iter().filter_map(|key| map.get(key)?.as_str()).any(is_secret_name),
         // In a selector, a toleration or a reference it is a name.
         "key" | "KEY" => {
-            above.is_none_or(|above| above.as_key().is_some_and(|above| !above.ends_with("Ref")))
+            above != Under::List && !matches!(above, Under::Key(above) if above.ends_with("Ref"))
                 && ["name", "operator", "value", "path", "secretName", "effect"]
                     .iter()
                     .all(|other| map.get(other).is_none())

@@ -23,6 +23,8 @@ pub(super) struct Memory {
     /// A row for a new key waits at the end of this mapping.
     pub awaits_key: bool,
     pub layout: Option<Layout>,
+    /// A mapping's keys as they were first seen.
+    pub order: Option<Vec<String>>,
     pub window: Option<Range<usize>>,
     pub branches: Vec<usize>,
     /// The branches are the user's choice, not a guess.

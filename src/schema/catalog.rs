@@ -75,12 +75,14 @@ pub struct Catalog {
     plain: Vec<Arc<Schema>>,
     /// Files that are schemas even if they do not look it.
     declared: Vec<String>,
+    generation: u64,
 }
 
 impl Catalog {
     /// Takes the schemas from these documents, each with its file's name.
     pub fn update<'a>(&mut self, documents: impl Iterator<Item = (&'a str, &'a Arc<Document>)>) {
         let mut before = std::mem::take(&mut self.origins);
+        let count = before.len();
         for (file, document) in documents.filter(|(file, document)| {
             self.declared.iter().any(|declared| declared == file) || brings_schemas(document)
         }) {
@@ -91,6 +93,7 @@ impl Catalog {
                 Origin { file: file.into(), document: document.clone(), plain, kinds: Custom::all_in(document) }
             }));
         }
+        self.generation += u64::from(!before.is_empty() || self.origins.len() != count);
         let library: Vec<_> = self.origins.iter().filter_map(|origin| origin.plain.as_ref()).collect();
         if library.iter().map(|root| Arc::as_ptr(root)).eq(self.plain.iter().map(|schema| Arc::as_ptr(&schema.root))) {
             return;
@@ -104,6 +107,11 @@ impl Catalog {
             library: library.iter().copied().filter(|other| !Arc::ptr_eq(other, root)).cloned().collect(),
         };
         self.plain = library.iter().map(schema).map(Arc::new).collect();
+    }
+
+    /// Changes whenever the schemas do.
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn declare(&mut self, name: &str) {

@@ -278,6 +278,12 @@ impl<'s> Shape<'s> {
         keys
     }
 
+    /// Whether its keys are listed as a generator lists them, in no order of meaning.
+    pub fn is_alphabetical(&self) -> bool {
+        let all = self.parts.iter().filter_map(|part| part.json.get("properties")?.as_object());
+        self.get("x-order").is_none() && all.max_by_key(|properties| properties.len()).is_some_and(|most| most.keys().is_sorted())
+    }
+
     pub fn declares(&self, key: &str) -> bool {
         self.parts.iter().any(|part| part.json["properties"].get(key).is_some())
     }

@@ -11,6 +11,7 @@ use super::definitions::Loading;
 use super::dialog::Dialog;
 use super::drafts::Kept;
 use super::form::{Landing, land};
+use super::pacing::Pacing;
 use super::popup::Popup;
 use super::rescue;
 use super::side::Side;
@@ -69,6 +70,7 @@ pub struct App {
     pub closed: StoredValue<Vec<File>>,
     /// What is taking long, with how much of how much is done.
     pub progress: RwSignal<Option<(&'static str, usize, usize)>>,
+    pub pacing: Pacing,
     pub side: RwSignal<Side>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub pane: RwSignal<Pane>,
@@ -92,6 +94,7 @@ impl App {
             handles: StoredValue::new_local(HashMap::new()),
             closed: StoredValue::default(),
             progress: RwSignal::default(),
+            pacing: Pacing::new(),
             side: RwSignal::default(),
             dialog: RwSignal::default(),
             pane: RwSignal::new(Pane::Form),
@@ -216,6 +219,7 @@ impl App {
     }
 
     fn land(self, path: Path, landing: Landing) {
+        self.pacing.hurry(self.current.get_untracked());
         self.active.set(Some(path.clone()));
         spawn_local(async move {
             // The rows must be drawn first.

@@ -12,7 +12,6 @@ const MAX_LINES: usize = 200;
 
 pub fn view(app: App) -> AnyView {
     let changes = Memo::new(move |_| app.checked.read().get(&app.current.get()?.file)?.changes.clone());
-    let is_stale = Memo::new(move |_| !app.is_checked());
     let shown = RwSignal::new(PAGE);
     let summary = move || match changes.read().as_ref().map(|changes| changes.len()) {
         None => "The changes are not worked out yet.".into(),
@@ -24,7 +23,7 @@ pub fn view(app: App) -> AnyView {
     };
     let is_all_shown = move || changes.read().as_ref().is_none_or(|changes| changes.len() <= shown.get());
     view! {
-        <section class="changes" class:stale=is_stale aria-label="Changes" tabindex="0">
+        <section class="changes" aria-label="Changes" tabindex="0">
             <p class="quiet" role="status">{summary}</p>
             {list}
             <button class="link" hidden=is_all_shown on:click=move |_| *shown.write() += PAGE>"Show more"</button>

@@ -66,7 +66,7 @@ struct Checking {
 
 pub fn start(app: App) {
     let checking = Checking { app, link: StoredValue::new_local(Link::default()), is_quiet: StoredValue::new(true) };
-    checking.start_worker();
+    Effect::new(move |_| app.pacing.is_started.get().then(|| untrack(|| checking.start_worker())));
     Effect::new(move |_: Option<Timeout>| {
         app.read(|_| (app.current.track(), app.imports.track(), app.side.track()));
         checking.is_quiet.set_value(false);
@@ -80,6 +80,9 @@ pub fn start(app: App) {
 
 impl Checking {
     fn start_worker(self) {
+        if self.link.read_value().worker.is_some() {
+            return;
+        }
         // A reply may drop the very listener that brings it.
         let worker = Worker::start(move |reply| spawn_local(async move { self.receive(reply) }));
         self.link.set_value(Link { worker, deadline: Some(self.deadline(START_SECONDS)), ..Link::default() });
@@ -118,10 +121,8 @@ impl Checking {
     }
 
     fn advance(self) {
-        let Some(job) = self.next_job() else { return };
-        if self.link.read_value().worker.is_none() {
-            self.start_worker();
-        }
+        let Some(job) = self.next_job().filter(|_| self.app.pacing.is_started.get_untracked()) else { return };
+        self.start_worker();
         let link = &mut *self.link.write_value();
         if let Some(worker) = link.worker.as_ref().filter(|_| link.is_ready && link.job.is_none()) {
             worker.send(&match &job {

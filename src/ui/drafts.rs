@@ -18,7 +18,7 @@ use crate::browser::store::{self, Row};
 use crate::workspace::{Draft, File, FileId, StoredFile, Workspace};
 use crate::yaml::Source;
 
-const DELAY_MS: u32 = 400;
+const DELAY_MS: u32 = 600;
 /// A large folder is stored in turns of this length, between which the page answers.
 const TURN_MS: f64 = 25.0;
 const CURRENT: &str = "current";

@@ -75,7 +75,7 @@ fn file(app: App, (id, path, is_first): Entry, statuses: Memo<Vec<(FileId, Statu
         is_first.then(|| view! { <li class="folder" title=folder.to_owned()><bdi>{format!("{folder}/")}</bdi></li> });
     view! {
         {folder}
-        <li class:current=is_current class:stale=move || is_current.get() && !app.is_checked()>
+        <li class:current=is_current>
             <button class="entry" title=path.clone() aria-current=move || is_current.get().to_string() on:click=move |_| app.show_file(id)>
                 <span class="name">{name.to_owned()}</span>
                 {marks}

@@ -11,7 +11,7 @@ use web_sys::{ClipboardEvent, DragEvent, Event};
 use super::app::App;
 use super::new_menu::Start;
 use crate::browser::disk::{self, Picked};
-use crate::browser::dom;
+use crate::browser::{dom, heap};
 use crate::finding::counted;
 use crate::kinds::{Imported, is_terraform};
 use crate::schema::brings_schemas;
@@ -92,15 +92,16 @@ async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<(String, Source)>, Vec<
     let readings: Vec<_> = picked.into_iter().map(|file| (file.read(), file)).collect();
     let mut turn = Date::now();
     for (done, (reading, file)) in readings.into_iter().enumerate() {
-        app.progress.set(Some(("Opening", done, count)));
         let (name, text) = (file.path(), reading.await);
         if Date::now() - turn > TURN_MS || text.as_ref().is_ok_and(|text| text.len() > LARGE_BYTES) {
+            app.progress.set(Some(("Opening", done, count)));
             TimeoutFuture::new(0).await;
             turn = Date::now();
         }
         match text {
             Ok(text) if is_terraform(&name) => app.imports.write().push_back((name, text)),
             Ok(text) => {
+                heap::reserve_for(text.len());
                 sources.push((name, Source::new(text)));
                 handles.push(file);
             }

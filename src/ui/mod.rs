@@ -12,6 +12,7 @@ mod form;
 mod intake;
 mod new_menu;
 mod output;
+mod pacing;
 mod pictures;
 mod popup;
 mod problems;
@@ -40,6 +41,7 @@ pub fn start() {
 fn page() -> impl IntoView {
     let app = App::new();
     drafts::keep(app);
+    pacing::watch(app);
     checking::start(app);
     definitions::watch(app);
     shortcuts::listen(app);
@@ -49,7 +51,7 @@ fn page() -> impl IntoView {
     view! {
         {top_bar::view(app)}
         {move || is_welcome.get().then(|| welcome::view(app))}
-        <div class="workbench" hidden=move || !has_file.get() data-pane=move || app.pane.get().name()>
+        <div class="workbench" class:slow=app.pacing.is_check_slow hidden=move || !has_file.get() data-pane=move || app.pane.get().name()>
             {pane_tabs(app)}
             {sidebar::view(app)}
             {form::view(app)}

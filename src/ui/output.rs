@@ -32,7 +32,7 @@ pub fn view(app: App, output: Memo<Option<Output>>) -> AnyView {
     // What is copied must be of the text on show.
     let is_stale = Memo::new(move |_| !app.is_checked());
     view! {
-        <div class="output" class:stale=is_stale>
+        <div class="output">
             <header>
                 <h2>{move || read(title)}</h2>
                 <button class="button" disabled=is_stale on:click=copy>"Copy output"</button>

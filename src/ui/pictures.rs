@@ -13,7 +13,7 @@ const FLOW_ROW: usize = 60;
 pub fn view(app: App) -> AnyView {
     let pictures = Memo::new(move |_| app.overview(|overview| overview.pictures.clone()).unwrap_or_default());
     view! {
-        <section class="pictures" aria-label="Overview" tabindex="0" class:stale=move || !app.is_checked() hidden=move || pictures.read().is_empty()>
+        <section class="pictures" aria-label="Overview" tabindex="0" hidden=move || pictures.read().is_empty()>
             {move || pictures.get().into_iter().map(|one| picture(app, one)).collect::<Vec<_>>()}
         </section>
     }

@@ -88,7 +88,7 @@ pub fn view(app: App) -> AnyView {
             <h2>
                 "Problems"
                 <span class=move || verdict().0>{move || verdict().1}</span>
-                <span class="checking">{move || (!is_checked.get()).then_some("Checking…")}</span>
+                <span class="checking">"Checking…"</span>
             </h2>
             <ul>{move || rows.get().into_iter().map(|found| row(app, found)).collect::<Vec<_>>()}</ul>
             <button class="link" hidden=move || !has_more() on:click=move |_| *shown.write() += PAGE>"Show more"</button>

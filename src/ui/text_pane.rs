@@ -22,22 +22,32 @@ struct TextPane {
     editor: RwSignal<Option<Editor>, LocalStorage>,
     /// What CodeMirror holds. A change that came from there is thus never sent back.
     shown: StoredValue<Option<(FileId, Arc<Source>)>>,
+    /// The findings that it has marks for.
+    marked: StoredValue<Option<Arc<[Finding]>>>,
 }
 
 pub fn view(app: App) -> AnyView {
-    let pane = TextPane { app, editor: RwSignal::new_local(None), shown: StoredValue::new(None) };
+    let pane = TextPane { app, editor: RwSignal::new_local(None), shown: StoredValue::new(None), marked: StoredValue::new(None) };
     let holder = NodeRef::<Div>::new();
-    holder.on_load(move |holder| {
+    Effect::new(move |_| {
+        let holder = holder.get().filter(|_| app.pacing.is_started.get())?;
         spawn_local(async move {
             match Editor::create(&holder, move |event| pane.receive(event)).await {
                 None => app.warn("The YAML pane could not be loaded. Reload the page to try again."),
                 editor => pane.editor.set(editor),
             }
         });
+        Some(())
     });
-    Effect::new(move |_| pane.show_text());
-    Effect::new(move |_| pane.show_problems());
-    Effect::new(move |_| pane.show_active());
+    Effect::new(move |_| {
+        (app.pacing.text.track(), pane.editor.track());
+        untrack(|| pane.show_active().and(pane.show_problems()))
+    });
+    Effect::new(move |_| {
+        app.checked.track();
+        // Otherwise they come with the text.
+        untrack(|| pane.is_up_to_date().then(|| pane.show_problems()))
+    });
     Effect::new(move |_| {
         let jump = app.jump.get()?;
         let (editor, source) = untrack(|| pane.show_text())?;
@@ -49,6 +59,11 @@ pub fn view(app: App) -> AnyView {
 }
 
 impl TextPane {
+    fn is_up_to_date(self) -> bool {
+        let shown = self.shown.read_value();
+        shown.as_ref().is_some_and(|(_, shown)| self.app.read_file(|file| Arc::ptr_eq(&file.source, shown)) == Some(true))
+    }
+
     /// Brings CodeMirror up to date, as everything that sends it a position must do first.
     fn show_text(self) -> Option<(Editor, Arc<Source>)> {
         let editor = self.editor.get()?;
@@ -62,16 +77,22 @@ impl TextPane {
                 let range = old.editor_position(origin + range.start)..old.editor_position(origin + range.end);
                 editor.send(&EditorCommand::Change(Change { range, text }));
             }
-            None => editor.send(&EditorCommand::Reset { text: source.editor_text() }),
+            None => {
+                self.marked.set_value(None);
+                editor.send(&EditorCommand::Reset { text: source.editor_text() });
+            }
         }
         Some((editor, source))
     }
 
     /// Until a newer check arrives, CodeMirror moves the old marks along with the text.
     fn show_problems(self) -> Option<()> {
-        self.editor.track();
-        let findings = self.app.findings()?;
-        let (editor, source) = untrack(|| self.show_text().filter(|_| self.app.is_checked()))?;
+        let findings = self.app.findings().filter(|_| self.app.is_checked())?;
+        let (editor, source) = self.show_text()?;
+        let before = self.marked.write_value().replace(findings.clone());
+        if before.is_some_and(|before| Arc::ptr_eq(&before, &findings) || before.len() + findings.len() == 0) {
+            return None;
+        }
         let problem = |finding: &Finding| {
             let span = finding.span.clone().unwrap_or_default();
             Problem {
@@ -104,6 +125,11 @@ impl TextPane {
         let app = self.app;
         let (file, source) = self.shown.get_value()?;
         match event {
+            EditorEvent::Typed { .. } if !self.is_up_to_date() => {
+                // Its positions are of a text that is no longer the file's.
+                self.shown.set_value(None);
+                app.pacing.text.notify();
+            }
             EditorEvent::Typed { changes, continues } => {
                 if source.text().len() + changes.iter().map(|change| change.text.len()).sum::<usize>() > MAX_BYTES {
                     app.warn(Unreadable::TooLarge.to_string());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::secrets::{Scan, blanks_in, may_hold_secrets};
+use super::secrets::{Scan, Screened, blanks_in, may_hold_secrets};
 use super::{File, FileId, Workspace};
 use crate::yaml::Source;
 
@@ -89,11 +89,15 @@ impl Workspace {
             .into_iter()
             .flatten()
             .find(|source| self.can_screen(file, source))?;
-        let original = Some(&*file.baseline).filter(|baseline| self.can_screen(file, baseline));
-        let text = scan.blanked(source, original);
-        let baseline = match original {
-            Some(original) if original.text() == source.text() => None,
-            original => Some(original.map_or(String::new(), |original| scan.blanked(original, Some(original)))),
+        // The baseline does not change, so it is scanned again only when what marks its secrets does.
+        let marks = (self.catalog.generation(), exact.picks.clone());
+        let mut kept = file.screened.lock().ok()?;
+        let screen = || if self.can_screen(file, &file.baseline) { scan.screen(&file.baseline) } else { Screened::default() };
+        let own = kept.take().filter(|(known, _)| *known == marks).unwrap_or_else(|| (marks, screen()));
+        let (_, original) = kept.insert(own);
+        let (text, baseline) = match source.text() == file.baseline.text() {
+            true => (original.text.clone(), None),
+            false => (scan.blanked(source, &original.secrets), Some(original.text.clone())),
         };
         Some(StoredFile { text, baseline, ..exact })
     }
@@ -102,7 +106,7 @@ impl Workspace {
     pub fn shared(&self, id: FileId) -> Option<(StoredFile, usize)> {
         let file = self.file(id).filter(|file| self.can_screen(file, &file.source))?;
         let exact = file.exact();
-        let text = Scan { catalog: &self.catalog, picks: &exact.picks }.blanked(&file.source, None);
+        let text = Scan { catalog: &self.catalog, picks: &exact.picks }.blanked(&file.source, &[]);
         let (name, left_out) = (super::paths::split(&file.name).1.into(), blanks_in(&text).count());
         Some((StoredFile { name, text, baseline: None, is_saved: false, ..exact }, left_out))
     }

@@ -1,11 +1,12 @@
 //! One open file. Every change to its text goes through [`File::commit`].
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
 use super::history::History;
+use super::secrets::Screened;
 use crate::form::{Command, Form, FormState};
 use crate::kinds::{self, Context, Role};
 use crate::schema::{Catalog, Choice, Schema};
@@ -13,6 +14,9 @@ use crate::yaml::{Document, Path, Refusal, Source, Splice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FileId(pub(super) u64);
+
+/// The catalog's generation, and each document's pick.
+type Marks = (u64, Vec<Option<String>>);
 
 pub struct File {
     pub id: FileId,
@@ -24,6 +28,8 @@ pub struct File {
     pub saved: Arc<Source>,
     /// The last text in which every document parsed.
     pub(super) last_sound: Option<Arc<Source>>,
+    /// The baseline, with what its schemas were chosen by.
+    pub(super) screened: Mutex<Option<(Marks, Screened)>>,
     /// The workspace's revision when this file last changed.
     pub revision: u64,
     /// One for each of the source's documents.
@@ -63,6 +69,7 @@ impl File {
             baseline: source.clone(),
             saved: source.clone(),
             last_sound: None,
+            screened: Mutex::default(),
             source,
             revision,
             states: Vec::new(),
@@ -162,6 +169,7 @@ impl File {
     pub(super) fn restart(&mut self, source: Arc<Source>, baseline: Arc<Source>, saved: Arc<Source>) {
         self.end_typing();
         (self.baseline, self.saved, self.history) = (baseline, saved, History::default());
+        self.screened = Mutex::default();
         self.adopt(source);
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::form::secrecy::{self, BLANK};
+use crate::form::secrecy::{self, BLANK, Under};
 use crate::schema::{Catalog, Schema, Shape, brings_schemas};
 use crate::yaml::{Document, Node, Path, Segment, Source};
 
@@ -14,6 +14,14 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub struct Scan<'a> {
     pub catalog: &'a Catalog,
     pub picks: &'a [Option<String>],
+}
+
+/// A file as it was opened, taken apart.
+#[derive(Default)]
+pub struct Screened {
+    /// With numbered blanks.
+    pub text: String,
+    pub secrets: Vec<String>,
 }
 
 /// Where a secret stands, in terms that outlive changes elsewhere: its document's kind and name,
@@ -35,20 +43,23 @@ impl Scan<'_> {
         all
     }
 
-    /// The text with a blank for each secret. One that `original` has in the same place gets its number there.
-    pub fn blanked(self, source: &Source, original: Option<&Source>) -> String {
-        let spans = self.spans(source);
-        let known = original.filter(|_| !spans.is_empty()).map(|original| (original, self.spans(original)));
-        replaced(source.text(), spans, |secret| {
-            let number = known
-                .as_ref()
-                .and_then(|(original, spans)| spans.iter().position(|span| original.text()[span.clone()] == *secret));
-            match number {
-                _ if secret.starts_with(BLANK) => None,
-                Some(number) => Some(format!("{BLANK}-{}", number + 1)),
-                None => Some(BLANK.into()),
-            }
+    /// The text with a blank for each secret. One that is among the `original` secrets gets its number there.
+    pub fn blanked(self, source: &Source, original: &[String]) -> String {
+        replaced(source.text(), self.spans(source), |secret| match original.iter().position(|known| known == secret) {
+            _ if secret.starts_with(BLANK) => None,
+            Some(number) => Some(format!("{BLANK}-{}", number + 1)),
+            None => Some(BLANK.into()),
         })
+    }
+
+    pub fn screen(self, baseline: &Source) -> Screened {
+        let spans = self.spans(baseline);
+        let (secrets, mut number) = (spans.iter().map(|span| baseline.text()[span.clone()].into()).collect(), 0);
+        let text = replaced(baseline.text(), spans, |secret| {
+            number += 1;
+            (!secret.starts_with(BLANK)).then(|| format!("{BLANK}-{number}"))
+        });
+        Screened { text, secrets }
     }
 
     /// The text with each numbered blank of `baseline` filled from the same place in `original`.
@@ -100,13 +111,13 @@ fn replaced(text: &str, spans: Vec<Range<usize>>, mut replacement: impl FnMut(&s
 }
 
 fn in_document(document: &Document, schema: Option<&Schema>) -> Vec<Range<usize>> {
-    let mut walk = Walk { document, path: Path::ROOT, spans: in_text(document.text()) };
+    let mut walk = Walk { document, spans: in_text(document.text()) };
     let schema =
         schema.filter(|schema| [&schema.root].into_iter().chain(&schema.library).any(|file| file.marks_secrets()));
     if let Some(root) = document.root().filter(|_| {
         schema.is_some() || secrecy::mentions_secret(document.text()) || secrecy::is_secret_section(document, "data")
     }) {
-        walk.visit(root, &Shape::root(schema, Some(root), &[]), Secrecy::None);
+        walk.visit(root, Under::Root, &Shape::root(schema, Some(root), &[]), Secrecy::None);
     }
     let mut spans = walk.spans;
     let applied = document.get(&Path::of_keys(&["metadata", "annotations", LAST_APPLIED]));
@@ -128,41 +139,33 @@ enum Secrecy {
 
 struct Walk<'a> {
     document: &'a Document,
-    path: Path,
     spans: Vec<Range<usize>>,
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, node: Node, shape: &Shape, secrecy: Secrecy) {
+    fn visit(&mut self, node: Node, place: Under, shape: &Shape, secrecy: Secrecy) {
         let secrecy = if secrecy::is_marked_secret(shape) { Secrecy::All } else { secrecy };
         if let Some(text) = node.text() {
-            let is_literal = !text.is_empty() && !node.is_null() && !secrecy::is_reference(text);
-            let is_switch = secrecy == Secrecy::Scalars && node.as_bool().is_some();
-            if is_literal && ((secrecy != Secrecy::None && !is_switch) || text.contains("PRIVATE KEY-----")) {
+            let is_secret = secrecy == Secrecy::All || (secrecy == Secrecy::Scalars && node.as_bool().is_none());
+            if (is_secret || text.len() > 30 && text.contains("PRIVATE KEY-----")) && !text.is_empty() && !node.is_null() && !secrecy::is_reference(text) {
                 self.spans.push(trimmed_span(node));
             }
+            return;
         }
+        let inner = |segment: &dyn Fn() -> Segment, child| if shape.is_free_form() { Shape::default() } else { shape.child(&segment(), Some(child), &[]) };
         for (index, item) in node.items().enumerate() {
-            self.enter(index.into(), item, shape, secrecy);
+            self.visit(item, Under::List, &inner(&|| index.into(), item), secrecy);
         }
         for member in node.members() {
-            let key = &*member.key;
-            let is_data = secrecy::is_secret_data(node, key)
-                || (self.path.is_empty() && secrecy::is_secret_section(self.document, key));
-            let inner = match secrecy::is_named_secret(node, self.path.last(), key) {
+            let (key, value) = (&*member.key, member.entry.value());
+            let is_data = secrecy::is_secret_data(node, key) || (place == Under::Root && secrecy::is_secret_section(self.document, key));
+            let own = match !value.is_map() && secrecy::is_named_secret(node, place, key) {
                 _ if secrecy == Secrecy::All || is_data => Secrecy::All,
                 true => Secrecy::Scalars,
                 false => Secrecy::None,
             };
-            self.enter(key.into(), member.entry.value(), shape, inner);
+            self.visit(value, Under::Key(key), &inner(&|| key.into(), value), own);
         }
-    }
-
-    fn enter(&mut self, segment: Segment, node: Node, parent: &Shape, secrecy: Secrecy) {
-        let shape = parent.child(&segment, Some(node), &[]);
-        self.path.push(segment);
-        self.visit(node, &shape, secrecy);
-        self.path.pop();
     }
 }
 

@@ -163,7 +163,8 @@ scenario("opening many files shows progress", async (user) => {
         new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
       }),
   );
-  await user.open(Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.yaml`, WEB])));
+  const text = `${WEB}args: [${"a, ".repeat(3000)}]`;
+  await user.open(Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.yaml`, text])));
   assert.equal(await shown, 60);
   await eventually(async () => assert.equal(await user.page.locator(".files .valid").count(), 60));
 });

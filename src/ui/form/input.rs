@@ -1,7 +1,7 @@
 //! Text boxes for values and for keys. Numbers are typed as text too: the browser's number input
 //! rounds large integers and hides half-typed ones.
 
-use leptos::html::Div;
+use leptos::html::Form;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Event, HtmlInputElement};
@@ -18,7 +18,7 @@ fn read<T: Default>(site: Site, read: impl FnOnce(&Input) -> T) -> T {
 }
 
 /// Shows `text` in the holder's control, except while the user is typing there.
-fn keep_in_step(site: Site, id: usize, holder: NodeRef<Div>, text: impl Fn() -> String + 'static) {
+fn keep_in_step(site: Site, id: usize, holder: NodeRef<Form>, text: impl Fn() -> String + 'static) {
     let is_typist = Memo::new(move |_| site.app.typist.get() == Some(id));
     Effect::new(move |_| {
         let text = text();
@@ -92,16 +92,17 @@ pub fn value(site: Site, id: usize, is_multiline: bool) -> AnyView {
     };
     let eye = move || {
         let toggle = move |_| is_unmasked.update(|is_unmasked| *is_unmasked = !*is_unmasked);
-        is_secret.get().then(|| view! { <button class="icon eye" aria-label="Show the secret" aria-pressed=move || is_unmasked.get().to_string() on:click=toggle></button> })
+        is_secret.get().then(|| view! { <button type="button" class="icon eye" aria-label="Show the secret" aria-pressed=move || is_unmasked.get().to_string() on:click=toggle></button> })
     };
     view! {
-        <div class="box" class:unset=move || !site.get(|field| field.is_set) node_ref=holder on:input=on_input>
+        // On every key, autofill reads all the controls of the same form. This one submits to nowhere.
+        <form method="dialog" class="box" class:unset=move || !site.get(|field| field.is_set) node_ref=holder on:input=on_input>
             {control}
             {move || read(site, |input| input.aside.clone()).map(|aside| view! { <span class="origin">{aside}</span> })}
             {row::origin(site)}
             {eye}
             {options}
-        </div>
+        </form>
     }
     .into_any()
 }
@@ -137,8 +138,8 @@ pub fn key(site: Site) -> AnyView {
     };
     let refusal = Memo::new(move |_| refusal.get().filter(|_| site.is_active()));
     view! {
-        <div class="key own" node_ref=holder>
-            <div class="box" class:unset=move || !site.get(|field| field.is_set)>
+        <div class="key own">
+            <form method="dialog" class="box" class:unset=move || !site.get(|field| field.is_set) node_ref=holder>
                 <input
                     aria-label="Key"
                     placeholder="key"
@@ -149,7 +150,7 @@ pub fn key(site: Site) -> AnyView {
                     readonly=move || site.get(|field| (field.is_read_only && field.is_set) || matches!(field.id, RowId::Inherited(_)))
                     on:input=on_input
                 />
-            </div>
+            </form>
             {move || refusal.get().map(|refusal| view! { <p class="finding error" role="alert">{prose(&refusal)}</p> })}
         </div>
     }

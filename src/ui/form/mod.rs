@@ -20,9 +20,13 @@ use leptos::prelude::*;
 
 pub use self::focus::{Landing, land};
 use super::app::App;
+use super::pacing;
 use crate::finding::{Finding, Severity};
 use crate::form::{Body, Command, Field, Group, Layout};
 use crate::yaml::Path;
+
+/// About as many fields as a tall window shows.
+const SCREENFUL: usize = 24;
 
 /// The current document's findings, by the pointer of their field.
 #[derive(Default, PartialEq)]
@@ -135,7 +139,10 @@ impl Site {
 }
 
 pub fn view(app: App) -> AnyView {
-    let root = Memo::new(move |_| app.read_form(|form, state| form.build(state)));
+    let root = Memo::new(move |_| {
+        let limit = if pacing::is_first_frame(app) { SCREENFUL } else { usize::MAX };
+        app.read_form(|form, state| form.build_first(state, limit))
+    });
     let marks = Memo::new(move |_| marks(app));
     let obstacle = Memo::new(move |_| header::obstacle(app));
     let identity = Memo::new(move |_| Some((app.current.get()?, Frame::of(root.read().as_ref()?))));

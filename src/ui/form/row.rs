@@ -79,7 +79,7 @@ pub fn origin(site: Site) -> AnyView {
     (move || {
         let origin = origin.get()?;
         let copy = origin.can_override.then(
-            || view! { <button class="link" on:click=move |_| site.perform(Command::Override)>"Override"</button> },
+            || view! { <button type="button" class="link" on:click=move |_| site.perform(Command::Override)>"Override"</button> },
         );
         Some(view! { <span class="origin">{origin.label}</span> {copy} })
     })
