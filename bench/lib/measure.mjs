@@ -5,7 +5,8 @@ import { schemaErrors } from "../workloads.mjs";
 
 const KEYS = 20,
   ERRORS = 3,
-  LOOP_MS = 5000;
+  LOOP_MS = 5000,
+  REST_MS = 2500;
 
 // The timed run. Slow pages get fewer samples, so that the run fits its cap.
 export const timings = (workload) => async (user, out) => {
@@ -58,6 +59,14 @@ export const timings = (workload) => async (user, out) => {
     if (i) await user.overtype(goodKey, "valid");
     out.errorMs.push(await user.overtype("0", "error"));
   }
+};
+
+// Opening once the browser has finished starting, as it has for a person who then picks a file.
+export const rested = (workload) => async (user, out) => {
+  await user.visit();
+  await user.page.waitForTimeout(REST_MS);
+  user.phase("open");
+  out.openMs = await user.open(workload);
 };
 
 const leaves = (value, path = "") =>

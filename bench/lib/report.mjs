@@ -11,8 +11,8 @@ export const table = (head, rows) =>
 
 export function report(records) {
   const unique = (key) => [...new Set(records.map((r) => r[key]))];
-  const runs = (peer, workload) =>
-    records.filter((r) => r.kind === "timings" && r.peer === peer && r.workload === workload);
+  const runs = (peer, workload, kind = "timings") =>
+    records.filter((r) => r.kind === kind && r.peer === peer && r.workload === workload);
   const inspections = records.filter((r) => r.kind === "inspect");
 
   const sizes = inspections
@@ -54,7 +54,8 @@ export function report(records) {
           workload,
           peer,
           Number.isFinite(open) ? `${show(open)} (${show(q("openMs", 0))}–${show(q("openMs", 1))})` : "**hang**",
-          show(q("openCpuMs")),
+          show(quantile(runs(peer, workload, "rested").map((r) => r.openMs), 0.5)),
+ show(q("openCpuMs")),
           `${show(q("keyMs"))} / ${show(q("keyMs", 0.95))}`,
           all.flatMap((r) => r.keyMs ?? []).length,
           show(q("keyCpuMs")),
@@ -93,7 +94,8 @@ export function report(records) {
         "load",
         "peer",
         "open → painted ms (range)",
-        "open CPU ms",
+        "open after a rest ms",
+"open CPU ms",
         "key → paint p50 / p95 ms",
         "keys",
         "CPU ms per key",

@@ -122,14 +122,20 @@ impl Checker {
     fn against(&mut self, schema: &Arc<Schema>, document: &Arc<Document>, subject: &Subject) -> Vec<Finding> {
         let context = subject.context;
         // What the schema says of a document then holds until one of the two changes.
-        let stands_alone = context.role.is_whole() && schema.flavor != Flavor::Deckhand && subject.state.picked_branches().is_empty();
+        let stands_alone =
+            context.role.is_whole() && schema.flavor != Flavor::Deckhand && subject.state.picked_branches().is_empty();
         let known = self.known.get(&Arc::as_ptr(document).addr());
-        let mut findings = match known.filter(|known| stands_alone && Weak::as_ptr(&known.schema) == Arc::as_ptr(schema)) {
-            Some(known) => known.findings.clone(),
-            None => self.by_schema(schema, subject),
-        };
+        let mut findings =
+            match known.filter(|known| stands_alone && Weak::as_ptr(&known.schema) == Arc::as_ptr(schema)) {
+                Some(known) => known.findings.clone(),
+                None => self.by_schema(schema, subject),
+            };
         if stands_alone {
-            let known = Known { document: Arc::downgrade(document), schema: Arc::downgrade(schema), findings: findings.clone() };
+            let known = Known {
+                document: Arc::downgrade(document),
+                schema: Arc::downgrade(schema),
+                findings: findings.clone(),
+            };
             self.known.insert(Arc::as_ptr(document).addr(), known);
         }
         findings.extend(without_consequences(kinds::check(schema, context), &findings));

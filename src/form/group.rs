@@ -161,7 +161,9 @@ impl<'a> Builder<'a, '_> {
 
     fn laid_out(&mut self, place: &Place<'a>, children: Vec<Place<'a>>, layout: &Layout) -> Vec<Arc<Field>> {
         let columns = if let Layout::Table(columns) = layout { Some(columns) } else { None };
-        let field = |child| (self.built < self.limit).then(|| self.field(Place { columns: columns.cloned(), ..child }, place.node));
+        let field = |child| {
+            (self.built < self.limit).then(|| self.field(Place { columns: columns.cloned(), ..child }, place.node))
+        };
         children.into_iter().map_while(field).collect()
     }
 

@@ -99,9 +99,11 @@ impl<'a> Form<'a> {
         let by_name =
             path.iter().rposition(|segment| segment.as_key().is_some()).is_some_and(|depth| match key_at(depth) {
                 Some((Some(map), key)) => {
-                let above = path[..depth].last().map_or(Under::Root, |above| above.as_key().map_or(Under::List, Under::Key));
-                secrecy::is_named_secret(map, above, key)
-            }
+                    let above = path[..depth]
+                        .last()
+                        .map_or(Under::Root, |above| above.as_key().map_or(Under::List, Under::Key));
+                    secrecy::is_named_secret(map, above, key)
+                }
                 place => place.is_some_and(|(_, key)| is_secret_name(key)),
             });
         secrecy::is_marked_secret(shape) || in_secret_data || (by_name && shape.types().has(Types::STRING))

@@ -109,7 +109,8 @@ fn words(name: &str) -> Vec<String> {
 pub fn mentions_secret(text: &str) -> bool {
     let text = text.as_bytes();
     (0..text.len()).any(|at| {
-        let has = |stem: &str| text.get(at..at + stem.len()).is_some_and(|own| own.eq_ignore_ascii_case(stem.as_bytes()));
+        let has =
+            |stem: &str| text.get(at..at + stem.len()).is_some_and(|own| own.eq_ignore_ascii_case(stem.as_bytes()));
         match [text[at] | 32, text.get(at + 1).map_or(0, |next| next | 32)] {
             [b'p', b'a'] => has("pass") || (has("pat") && !text.get(at + 3).is_some_and(u8::is_ascii_lowercase)),
             [b'p', b'w'] => true,
@@ -177,7 +178,8 @@ pub fn is_named_secret(map: Node, above: Under, key: &str) -> bool {
         "value" => ["name", "key"].iter().filter_map(|key| map.get(key)?.as_str()).any(is_secret_name),
         // In a selector, a toleration or a reference it is a name.
         "key" | "KEY" => {
-            above != Under::List && !matches!(above, Under::Key(above) if above.ends_with("Ref"))
+            above != Under::List
+                && !matches!(above, Under::Key(above) if above.ends_with("Ref"))
                 && ["name", "operator", "value", "path", "secretName", "effect"]
                     .iter()
                     .all(|other| map.get(other).is_none())

@@ -281,7 +281,8 @@ impl<'s> Shape<'s> {
     /// Whether its keys are listed as a generator lists them, in no order of meaning.
     pub fn is_alphabetical(&self) -> bool {
         let all = self.parts.iter().filter_map(|part| part.json.get("properties")?.as_object());
-        self.get("x-order").is_none() && all.max_by_key(|properties| properties.len()).is_some_and(|most| most.keys().is_sorted())
+        self.get("x-order").is_none()
+            && all.max_by_key(|properties| properties.len()).is_some_and(|most| most.keys().is_sorted())
     }
 
     pub fn declares(&self, key: &str) -> bool {

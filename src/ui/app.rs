@@ -49,17 +49,31 @@ pub struct Jump {
     pub takes_focus: bool,
 }
 
+#[derive(Clone)]
+pub struct Typist {
+    /// The element's id.
+    pub control: String,
+    /// Of its field, before the first key.
+    pub path: Path,
+}
+
 #[derive(Clone, Copy)]
 pub struct App {
     workspace: StoredValue<Workspace>,
+    /// Fires on every change.
     changed: Trigger,
+    /// The same, but only after a pause while the user is typing plainly.
+    pub settled: Trigger,
     pub current: RwSignal<Option<DocumentId>>,
     /// The field that has or last had the focus, or that the caret is on.
     pub active: RwSignal<Option<Path>>,
     /// The control that is being typed in, whose text stays as typed.
-    pub typist: RwSignal<Option<usize>>,
+    pub typist: RwSignal<Option<Typist>>,
     pub jump: RwSignal<Option<Jump>>,
+    /// It stays quiet when a check says what the one before did, as most do.
     pub checked: RwSignal<HashMap<FileId, Checked>>,
+    /// The workspace's revision at each file's last check.
+    pub checked_at: RwSignal<HashMap<FileId, u64>>,
     /// Terraform files that wait for the worker, each with its name.
     pub imports: RwSignal<VecDeque<(String, String)>>,
     pub definitions: RwSignal<Loading>,
@@ -83,11 +97,13 @@ impl App {
         Self {
             workspace: StoredValue::default(),
             changed: Trigger::new(),
+            settled: Trigger::new(),
             current: RwSignal::default(),
             active: RwSignal::default(),
             typist: RwSignal::default(),
             jump: RwSignal::default(),
             checked: RwSignal::default(),
+            checked_at: RwSignal::default(),
             imports: RwSignal::default(),
             definitions: RwSignal::default(),
             kept: RwSignal::default(),
@@ -104,8 +120,14 @@ impl App {
     }
 
     pub fn read<T>(self, read: impl FnOnce(&Workspace) -> T) -> T {
-        self.changed.track();
+        self.settled.track();
         read(&self.workspace.read_value())
+    }
+
+    /// For the few things that must follow every key.
+    pub fn revision(self) -> u64 {
+        self.changed.track();
+        self.workspace.read_value().revision()
     }
 
     pub fn read_file<T>(self, read: impl FnOnce(&File) -> T) -> Option<T> {
@@ -118,11 +140,17 @@ impl App {
     }
 
     pub fn read_form_of<T>(self, id: DocumentId, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
-        self.changed.track();
+        self.settled.track();
         self.workspace.write_value().with_form(id, read)
     }
 
     pub fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
+        let result = self.change_quietly(change);
+        self.settled.notify();
+        result
+    }
+
+    fn change_quietly<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
         let result = change(&mut self.workspace.write_value());
         rescue::remember(&self.workspace.read_value());
         self.changed.notify();
@@ -167,10 +195,11 @@ impl App {
         self.pane.set(Pane::Form);
     }
 
-    /// For a key press: a refusal is the control's to show.
-    pub fn try_perform(self, command: Command) -> Result<Option<Path>, Refusal> {
+    /// For a key press: a refusal is the control's to show. The rest of the page follows a plain one after a pause.
+    pub fn type_in(self, command: Command, is_plain: bool) -> Result<Option<Path>, Refusal> {
         let id = self.current.get_untracked().ok_or(Refusal::NoSuchPlace)?;
-        self.change(|workspace| workspace.perform(id, command))
+        let perform = |workspace: &mut Workspace| workspace.perform(id, command);
+        if is_plain { self.change_quietly(perform) } else { self.change(perform) }
     }
 
     pub fn perform(self, command: Command) {
@@ -184,7 +213,7 @@ impl App {
             Command::Remove(_) => Landing::Button(".more"),
             _ => Landing::Control,
         };
-        match self.try_perform(command) {
+        match self.type_in(command, false) {
             Ok(Some(path)) => self.land(path, landing),
             Ok(None) => {}
             Err(refusal) => self.warn(refusal.to_string()),
@@ -192,7 +221,7 @@ impl App {
     }
 
     pub fn end_typing(self) {
-        if let Some(id) = self.current.get_untracked().filter(|_| self.typist.get_untracked().is_some()) {
+        if let Some(id) = self.current.get_untracked().filter(|_| self.typist.read_untracked().is_some()) {
             self.typist.set(None);
             self.change(|workspace| workspace.end_typing(id.file));
         }
@@ -211,7 +240,7 @@ impl App {
     /// Unfolds the way to a place in the current document and goes there.
     pub fn reveal(self, path: Path, landing: Landing) {
         untrack(|| self.read_form(|form, state| state.reveal(form.document, &path)));
-        self.changed.notify();
+        self.settled.notify();
         if landing != Landing::InSight {
             self.pane.set(Pane::Form);
         }
@@ -235,8 +264,8 @@ impl App {
 
     /// Whether the findings on show are those of the text on show.
     pub fn is_checked(self) -> bool {
-        let revision = self.current.get().and_then(|id| Some(self.checked.read().get(&id.file)?.revision));
-        revision == Some(self.read(Workspace::revision))
+        let revision = self.current.get().and_then(|id| self.checked_at.read().get(&id.file).copied());
+        revision == Some(self.revision())
     }
 
     pub fn overview<T>(self, read: impl FnOnce(&Overview) -> T) -> Option<T> {

@@ -24,8 +24,6 @@ const START_SECONDS: u32 = 60;
 
 #[derive(Clone)]
 pub struct Checked {
-    /// Of the workspace.
-    pub revision: u64,
     /// The text that the findings' spans are in.
     pub source: Arc<Source>,
     pub findings: Arc<[Finding]>,
@@ -68,7 +66,7 @@ pub fn start(app: App) {
     let checking = Checking { app, link: StoredValue::new_local(Link::default()), is_quiet: StoredValue::new(true) };
     Effect::new(move |_| app.pacing.is_started.get().then(|| untrack(|| checking.start_worker())));
     Effect::new(move |_: Option<Timeout>| {
-        app.read(|_| (app.current.track(), app.imports.track(), app.side.track()));
+        _ = (app.revision(), app.current.track(), app.imports.track(), app.side.track());
         checking.is_quiet.set_value(false);
         untrack(|| checking.advance());
         Timeout::new(QUIET_MS, move || {
@@ -103,9 +101,8 @@ impl Checking {
             let current = self.app.current.get_untracked().and_then(|id| workspace.file(id.file));
             let compares = self.app.side.get_untracked() == Side::Changes;
             let is_due = |file: &&File, wants_changes: bool| {
-                checked
-                    .get(&file.id)
-                    .is_none_or(|done| done.revision != revision || (wants_changes && !done.is_compared))
+                self.app.checked_at.read_untracked().get(&file.id) != Some(&revision)
+                    || checked.get(&file.id).is_none_or(|done| wants_changes && !done.is_compared)
             };
             let current = current.filter(|file| is_due(file, compares));
             let is_next =
@@ -169,13 +166,16 @@ impl Checking {
 
     fn publish(self, job: Option<Job>, Report { findings, overviews, changes }: Report) {
         let Some(Job::Check { file, revision, source, wants_changes }) = job else { return };
-        let mut checked = self.app.checked.write();
-        self.app.read(|workspace| checked.retain(|&file, _| workspace.file(file).is_some()));
         let tally = findings.iter().map(|finding| finding.severity).collect();
         let (findings, overviews, changes) = (findings.into(), overviews.into(), changes.map(Into::into));
-        checked.insert(
-            file,
-            Checked { revision, source, findings, tally, overviews, changes, is_compared: wants_changes },
-        );
+        let new = Checked { source, findings, tally, overviews, changes, is_compared: wants_changes };
+        self.app.checked_at.write().insert(file, revision);
+        self.app.checked.maybe_update(|checked| {
+            self.app.read(|workspace| checked.retain(|&file, _| workspace.file(file).is_some()));
+            let old = checked.insert(file, new.clone());
+            old.is_none_or(|old| {
+                (old.findings, old.overviews, old.changes) != (new.findings, new.overviews, new.changes)
+            })
+        });
     }
 }

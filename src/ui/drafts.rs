@@ -150,7 +150,7 @@ impl Drafts {
 
     fn watch(self) {
         let app = self.app;
-        let revision = Memo::new(move |_| app.read(Workspace::revision));
+        let revision = Memo::new(move |_| app.revision());
         let count = Memo::new(move |_| app.read(|workspace| workspace.files().len()));
         // Opening and closing are single steps, which a reload may follow at once.
         Effect::new(move || self.save_in(count.with(|_| 0)));

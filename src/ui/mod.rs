@@ -10,6 +10,7 @@ mod drafts;
 mod files;
 mod form;
 mod intake;
+mod link;
 mod new_menu;
 mod output;
 mod pacing;

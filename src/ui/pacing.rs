@@ -1,15 +1,18 @@
 //! What can wait for a frame or for a pause in typing does, so that the form never waits for it.
 
 use gloo::timers::callback::Timeout;
+use leptos::mount::mount_to;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use super::app::App;
 use crate::browser::dom;
+use crate::schema::Kind;
 use crate::workspace::DocumentId;
 
 /// With no document to show, the rest loads after this long.
 const IDLE_MS: u32 = 300;
-/// The YAML pane follows typing in the form after a pause this long, and at least this often.
+/// The YAML pane and the other rows follow typing in the form after a pause this long, and at least this often.
 const PAUSE_MS: u32 = 160;
 const LONGEST_LAG_MS: f64 = 1000.0;
 /// A quicker check is back before anything says that it is under way, so that nothing flickers.
@@ -28,7 +31,12 @@ pub struct Pacing {
 
 impl Pacing {
     pub fn new() -> Self {
-        Self { painted: RwSignal::default(), is_started: RwSignal::default(), text: Trigger::new(), is_check_slow: RwSignal::default() }
+        Self {
+            painted: RwSignal::default(),
+            is_started: RwSignal::default(),
+            text: Trigger::new(),
+            is_check_slow: RwSignal::default(),
+        }
     }
 
     /// For when a field further down is wanted at once.
@@ -50,13 +58,24 @@ pub fn is_first_frame(app: App) -> bool {
     app.pacing.painted.get() != app.current.get()
 }
 
+/// Browsers compile each function when it is first called, so a form is built for nobody to see.
+fn warm_up(real: App) {
+    let app = App::new();
+    app.show_file(app.change(|workspace| workspace.open("", Kind::Network.starters()[0].text.into())));
+    let nowhere = document().create_element("div").expect("`div` is an element").unchecked_into();
+    mount_to(nowhere, move || (super::files::view(app), super::form::view(app))).forget();
+    real.read(super::rescue::remember);
+}
+
 pub fn watch(app: App) {
     let pacing = app.pacing;
     Timeout::new(IDLE_MS, move || {
- if app.current.read_untracked().is_none() {
- pacing.start();
- }
-}).forget();
+        if app.current.read_untracked().is_none() {
+            warm_up(app);
+            pacing.start();
+        }
+    })
+    .forget();
     Effect::new(move || {
         if app.current.read().is_some() {
             dom::after_paint(move || {
@@ -65,24 +84,28 @@ pub fn watch(app: App) {
             });
         }
     });
-    // Zero while the pane is up to date.
+    // When the page fell behind, or zero.
     let lags_since = StoredValue::new(0.0);
     let catch_up = move || {
         lags_since.set_value(0.0);
+        app.settled.notify();
         pacing.text.notify();
     };
     Effect::new(move |_: Option<Option<Timeout>>| {
-        app.read(|_| app.active.track());
-        if is_first_frame(app) {
-            return None;
-        }
+        app.revision();
+        app.active.track();
+        let is_first_frame = is_first_frame(app);
         let now = js_sys::Date::now();
         let since = Some(lags_since.get_value()).filter(|&since| since > 0.0).unwrap_or(now);
-        lags_since.set_value(since);
-        if app.typist.read().is_some() && now - since < LONGEST_LAG_MS {
-            return Some(Timeout::new(PAUSE_MS, catch_up));
+        match app.typist.read().is_some() {
+            true if now - since < LONGEST_LAG_MS => {
+                lags_since.set_value(since);
+                return Some(Timeout::new(PAUSE_MS, catch_up));
+            }
+            _ if lags_since.get_value() > 0.0 => catch_up(),
+            _ if !is_first_frame => pacing.text.notify(),
+            _ => {}
         }
-        catch_up();
         None
     });
     let is_checked = Memo::new(move |_| app.is_checked());

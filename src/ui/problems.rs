@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::app::{App, Jump, Pane};
 use super::form::Landing;
+use super::link::link;
 use super::prose::prose;
 use crate::finding::{Finding, Severity, Tally};
 use crate::form::trail;
@@ -25,9 +26,7 @@ pub fn badge(tally: Tally) -> AnyView {
 
 pub fn fix_button(app: App, finding: &Finding) -> AnyView {
     let (label, finding) = (finding.fix.as_ref().map(|fix| fix.label.clone()), finding.clone());
-    label
-        .map(|label| view! { <button class="link fix" on:click=move |_| app.fix(&finding)>{label}</button> })
-        .into_any()
+    label.map(|label| link("link fix", label, move |_| app.fix(&finding))).into_any()
 }
 
 /// Goes to the field, and puts the text pane's caret on the same spot.

@@ -3,15 +3,16 @@
 use leptos::prelude::*;
 
 use super::app::App;
-use super::{files, pacing};
 use super::form::Landing;
+use super::{files, pacing};
 use crate::finding::Severity;
 use crate::form::{Heading, outline};
 
 pub fn view(app: App) -> AnyView {
     let headings = Memo::new(move |_| {
- let later = (!pacing::is_first_frame(app)).then(|| app.read_form(|form, state| outline(form, state)));
- later.flatten().unwrap_or_default() });
+        let later = (!pacing::is_first_frame(app)).then(|| app.read_form(|form, state| outline(form, state)));
+        later.flatten().unwrap_or_default()
+    });
     let active = Memo::new(move |_| {
         let active = app.active.get()?;
         Some(headings.read().iter().rfind(|heading| active.starts_with(&heading.path))?.path.clone())

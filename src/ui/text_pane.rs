@@ -27,7 +27,12 @@ struct TextPane {
 }
 
 pub fn view(app: App) -> AnyView {
-    let pane = TextPane { app, editor: RwSignal::new_local(None), shown: StoredValue::new(None), marked: StoredValue::new(None) };
+    let pane = TextPane {
+        app,
+        editor: RwSignal::new_local(None),
+        shown: StoredValue::new(None),
+        marked: StoredValue::new(None),
+    };
     let holder = NodeRef::<Div>::new();
     Effect::new(move |_| {
         let holder = holder.get().filter(|_| app.pacing.is_started.get())?;
@@ -40,11 +45,12 @@ pub fn view(app: App) -> AnyView {
         Some(())
     });
     Effect::new(move |_| {
-        (app.pacing.text.track(), pane.editor.track());
+        app.pacing.text.track();
+        pane.editor.track();
         untrack(|| pane.show_active().and(pane.show_problems()))
     });
     Effect::new(move |_| {
-        app.checked.track();
+        app.checked_at.track();
         // Otherwise they come with the text.
         untrack(|| pane.is_up_to_date().then(|| pane.show_problems()))
     });
@@ -61,7 +67,9 @@ pub fn view(app: App) -> AnyView {
 impl TextPane {
     fn is_up_to_date(self) -> bool {
         let shown = self.shown.read_value();
-        shown.as_ref().is_some_and(|(_, shown)| self.app.read_file(|file| Arc::ptr_eq(&file.source, shown)) == Some(true))
+        shown
+            .as_ref()
+            .is_some_and(|(_, shown)| self.app.read_file(|file| Arc::ptr_eq(&file.source, shown)) == Some(true))
     }
 
     /// Brings CodeMirror up to date, as everything that sends it a position must do first.

@@ -92,7 +92,8 @@ impl Workspace {
         // The baseline does not change, so it is scanned again only when what marks its secrets does.
         let marks = (self.catalog.generation(), exact.picks.clone());
         let mut kept = file.screened.lock().ok()?;
-        let screen = || if self.can_screen(file, &file.baseline) { scan.screen(&file.baseline) } else { Screened::default() };
+        let screen =
+            || if self.can_screen(file, &file.baseline) { scan.screen(&file.baseline) } else { Screened::default() };
         let own = kept.take().filter(|(known, _)| *known == marks).unwrap_or_else(|| (marks, screen()));
         let (_, original) = kept.insert(own);
         let (text, baseline) = match source.text() == file.baseline.text() {

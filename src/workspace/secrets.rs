@@ -147,18 +147,25 @@ impl Walk<'_> {
         let secrecy = if secrecy::is_marked_secret(shape) { Secrecy::All } else { secrecy };
         if let Some(text) = node.text() {
             let is_secret = secrecy == Secrecy::All || (secrecy == Secrecy::Scalars && node.as_bool().is_none());
-            if (is_secret || text.len() > 30 && text.contains("PRIVATE KEY-----")) && !text.is_empty() && !node.is_null() && !secrecy::is_reference(text) {
+            if (is_secret || text.len() > 30 && text.contains("PRIVATE KEY-----"))
+                && !text.is_empty()
+                && !node.is_null()
+                && !secrecy::is_reference(text)
+            {
                 self.spans.push(trimmed_span(node));
             }
             return;
         }
-        let inner = |segment: &dyn Fn() -> Segment, child| if shape.is_free_form() { Shape::default() } else { shape.child(&segment(), Some(child), &[]) };
+        let inner = |segment: &dyn Fn() -> Segment, child| {
+            if shape.is_free_form() { Shape::default() } else { shape.child(&segment(), Some(child), &[]) }
+        };
         for (index, item) in node.items().enumerate() {
             self.visit(item, Under::List, &inner(&|| index.into(), item), secrecy);
         }
         for member in node.members() {
             let (key, value) = (&*member.key, member.entry.value());
-            let is_data = secrecy::is_secret_data(node, key) || (place == Under::Root && secrecy::is_secret_section(self.document, key));
+            let is_data = secrecy::is_secret_data(node, key)
+                || (place == Under::Root && secrecy::is_secret_section(self.document, key));
             let own = match !value.is_map() && secrecy::is_named_secret(node, place, key) {
                 _ if secrecy == Secrecy::All || is_data => Secrecy::All,
                 true => Secrecy::Scalars,

@@ -108,9 +108,8 @@ scenario("the keyboard alone starts, edits, adds, moves, removes and saves, and 
   await press("Add field…");
   await landsOn("Search fields");
   await keyboard.type("args\n");
-  await landsOn("Add item");
   for (const [index, text] of ["a", "b", "c"].entries()) {
-    await press("Add item");
+    if (index > 0) await press("Add item");
     await landsOn(`/args/${index}`);
     await keyboard.type(text);
   }

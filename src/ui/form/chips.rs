@@ -3,53 +3,63 @@
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::{Frame, Site, group, notes, row};
+use super::{ALL, Row, Site, classes, group, input, notes, pointer, row};
 use crate::browser::dom;
 use crate::form::{Body, Command};
+use crate::ui::link::labelled;
 
 pub fn view(site: Site) -> AnyView {
+    let class = |row: &Row| classes("chips", &[("unset", !row.field.is_set)]);
+    let severity = |row: &Row| row.severity().map_or("", |severity| severity.name()).into();
+    let end = |site: Site, row: &Row| {
+        let is_empty = row.field.is_set && row.field.group().is_some_and(|group| group.count == 0);
+        let empty = is_empty.then(|| view! { <span class="origin">"empty list"</span> }).into_any();
+        [group::show_more(site, row, false), empty, row::origin(site, row)].into_any()
+    };
+    let chip = |chip: Site| {
+        input::keep_in_step(chip);
+        chip.part(item)
+    };
     view! {
-        <div class="chips" class:unset=move || !site.get(|field| field.is_set) data-severity=move || site.severity().map(|severity| severity.name())>
-            {group::show_more(site, true)}
-            {site.children(|_, _| true, chip)}
-            {group::show_more(site, false)}
-            <span class="origin">{move || site.get(|field| (field.is_set && field.group().is_some_and(|group| group.count == 0)).then_some("empty list"))}</span>
-            {row::origin(site)}
+        <div class=site.attribute(class) data-severity=site.attribute(severity)>
+            {site.part(|site, row| group::show_more(site, row, true))}
+            {site.children(ALL, chip)}
+            {site.part(end)}
         </div>
-        {site.children(|_, _| true, |chip, _| notes::view(chip, None, false))}
+        {site.children(ALL, |chip| chip.part(notes::view))}
     }
     .into_any()
 }
 
-fn chip(site: Site, frame: Frame) -> AnyView {
-    let is_set = move || site.get(|field| field.is_set);
-    let width = move || {
-        site.get(|field| {
-            if let Body::Input(input) = &field.body {
-                format!("--length:{}", input.text.chars().count().max(input.placeholder.len().min(2)))
-            } else {
-                String::new()
-            }
-        })
+fn item(site: Site, row: &Row) -> AnyView {
+    let field = &row.field;
+    let length = if let Body::Input(input) = &field.body {
+        input.text.chars().count().max(input.placeholder.len().min(2))
+    } else {
+        0
     };
+    let is_set = field.is_set;
     let on_key = move |event: KeyboardEvent| {
         let is_empty = dom::closest(&event, "input").is_some() && event_target_value(&event).is_empty();
         match event.key().as_str() {
             "Enter" if dom::closest(&event, "button").is_none() => site.perform(|path| Command::AddTo(path.parent())),
-            "Backspace" if is_empty && untrack(is_set) => site.perform(Command::Remove),
+            "Backspace" if is_empty && is_set => site.perform(Command::Remove),
             _ => return,
         }
         event.prevent_default();
     };
+    let remove = || {
+        labelled(
+            "icon close",
+            String::new(),
+            Some(format!("Remove {}", field.label)),
+            Box::new(move |_| site.perform(Command::Remove)),
+        )
+    };
     view! {
-        <div class="chip" class:blank=move || !is_set() style=width data-pointer=move || site.pointer() title=move || site.get(|field| field.comment.clone()) on:keydown=on_key>
-            {row::control(site, frame, row::unique_number())}
-            <button
-                class="icon close"
-                aria-label=move || site.get(|field| format!("Remove {}", field.label))
-                hidden=move || site.get(|field| !field.is_set || field.is_read_only)
-                on:click=move |_| site.perform(Command::Remove)
-            ></button>
+        <div class=classes("chip", &[("blank", !is_set)]) style=format!("--length:{length}") data-pointer=pointer(row) title=field.comment.clone() on:keydown=on_key>
+            {row::control(site, row)}
+            {(is_set && !field.is_read_only).then(remove)}
         </div>
     }
     .into_any()

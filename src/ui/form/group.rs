@@ -2,122 +2,127 @@
 
 use leptos::prelude::*;
 
-use super::{Site, choice, input, notes, row, table};
+use super::{Row, Site, choice, classes, input, notes, pointer, row, table};
 use crate::finding::Severity;
 use crate::form::{Command, Layout};
+use crate::ui::link::{labelled, link};
 use crate::ui::popup::{self, Item};
 use crate::ui::problems::mark;
 
 pub fn root(site: Site) -> AnyView {
-    view! { <div class="root" data-pointer="">{notes::view(site, None, true)} {inside(site, 0)}</div> }.into_any()
+    view! { <div class="root" data-pointer="">{site.part(notes::view)} {inside(site, 0)}</div> }.into_any()
+}
+
+fn is_item(row: &Row) -> bool {
+    row.field.path.last().is_some_and(|last| last.as_index().is_some())
+}
+
+fn is_open(row: &Row) -> bool {
+    row.field.group().is_some_and(|group| group.is_open)
 }
 
 pub fn section(site: Site) -> AnyView {
-    let is_open = Memo::new(move |_| site.group(|group| group.is_open));
-    let has_own_key = site.field.read_untracked().has_own_key;
-    let is_item = site.path().last().is_some_and(|last| last.as_index().is_some());
-    let summary = move || {
-        site.group(|group| (!group.is_open || is_item || group.children.is_empty()).then(|| group.summary.clone()))
-    };
-    let hidden_problem = move || {
-        let inside = (!is_open.get()).then(|| site.marks.read().inside.get(&site.pointer()).copied())?;
-        inside.filter(|&severity| severity != Severity::Note).map(mark)
-    };
+    let class =
+        |row: &Row| classes("group", &[("card", is_item(row)), ("open", is_open(row)), ("unset", !row.field.is_set)]);
+    view! { <section class=site.attribute(class) data-pointer=site.attribute(pointer)>{site.part(header)} {inside(site, 0)}</section> }.into_any()
+}
+
+fn header(site: Site, row: &Row) -> AnyView {
+    let field = &row.field;
+    let summary =
+        field.group().filter(|_| !is_open(row) || is_item(row) || !row.has_children).map(|group| group.summary.clone());
+    let hidden_problem = row.said.inside.filter(|&severity| severity != Severity::Note && !is_open(row));
     view! {
-        <section class="group" class:card=is_item class:open=is_open class:active=move || site.is_active() class:unset=move || !site.get(|field| field.is_set) data-pointer=move || site.pointer()>
-            <header>
-                {fold(site, !has_own_key)}
-                {has_own_key.then(|| input::key(site))}
-                <span class="summary" on:click=move |_| toggle(site)>{summary}</span>
-                {row::origin(site)}
-                {hidden_problem}
-                {is_item.then(|| [mover(site, -1), mover(site, 1)])}
-                {row::menu(site)}
-            </header>
-            {notes::comment(site)}
-            {notes::view(site, None, false)}
-            {move || is_open.get().then(|| inside(site, 0))}
-        </section>
+        <header>
+            {fold(site, row, !field.has_own_key)}
+            {field.has_own_key.then(|| input::key(site, row))}
+            <span class="summary" on:click=move |_| toggle(site)>{summary}</span>
+            {row::origin(site, row)}
+            {hidden_problem.map(mark)}
+            {is_item(row).then(|| [mover(site, row, -1), mover(site, row, 1)].into_any())}
+            {row::menu(site, row)}
+        </header>
+        {notes::comment(site, row)}
+        {notes::view(site, row)}
     }
     .into_any()
 }
 
 fn toggle(site: Site) {
-    site.perform(|path| Command::Fold(path, !untrack(|| site.group(|group| group.is_open))));
+    let is_open = is_open(&site.row.read_untracked());
+    site.perform(|path| Command::Fold(path, !is_open));
 }
 
-pub fn fold(site: Site, has_label: bool) -> AnyView {
+pub fn fold(site: Site, row: &Row, has_label: bool) -> AnyView {
     view! {
-        <button
-            class="fold"
-            aria-expanded=move || site.group(|group| group.is_open).to_string()
-            aria-label=move || (!has_label).then(|| site.get(|field| format!("Fields of {}", field.label)))
-            on:click=move |_| toggle(site)
-        >
-            {has_label.then(|| row::label(site))}
+        <button class="fold" aria-expanded=is_open(row).to_string() aria-label=(!has_label).then(|| format!("Fields of {}", row.field.label)) on:click=move |_| toggle(site)>
+            {has_label.then(|| row::label(row))}
         </button>
     }
     .into_any()
 }
 
-fn mover(site: Site, step: isize) -> AnyView {
-    let target = move || {
-        site.get(|field| {
-            field
-                .path
-                .last()?
-                .as_index()?
-                .checked_add_signed(step)
-                .filter(|&to| to < field.siblings && field.is_set && !field.is_read_only)
-        })
-    };
+fn mover(site: Site, Row { field, .. }: &Row, step: isize) -> AnyView {
+    let target = field.path.last().and_then(|last| last.as_index()?.checked_add_signed(step));
+    let target = target.filter(|&to| to < field.siblings && field.is_set && !field.is_read_only);
     let (class, name) = if step < 0 { ("icon up", "Move up") } else { ("icon down", "Move down") };
-    let go = move |_| untrack(target).into_iter().for_each(|to| site.perform(|path| Command::Move { path, to }));
-    view! { <button class=class aria-label=name title=name disabled=move || target().is_none() on:click=go></button> }
-        .into_any()
+    let go = move |_| target.into_iter().for_each(|to| site.perform(|path| Command::Move { path, to }));
+    view! { <button class=class aria-label=name title=name disabled=target.is_none() on:click=go></button> }.into_any()
 }
 
-/// All but the first `cells` children, which a table's row shows itself.
+/// While it is unfolded: all but the first `cells` children, which a table's row shows itself.
 pub fn inside(site: Site, cells: usize) -> AnyView {
+    // None while it is folded, and no columns unless it is a table.
     let columns = Memo::new(move |_| {
-        site.group(|group| if let Layout::Table(columns) = &group.layout { Some(columns.clone()) } else { None })
+        site.group(|group| {
+            group.is_open.then(|| if let Layout::Table(columns) = &group.layout { columns.clone() } else { Vec::new() })
+        })
     });
-    let children = move || match columns.get() {
-        Some(columns) => table::view(site, columns),
-        None => site.children(move |index, _| index >= cells, row::view),
-    };
-    view! { <div class="inside">{choice::branches(site)} {show_more(site, true)} {children} {show_more(site, false)} {footer(site)}</div> }.into_any()
+    (move || {
+        let columns = columns.get()?;
+        let children = untrack(|| {
+            if columns.is_empty() { site.children(cells..usize::MAX, row::view) } else { table::view(site, columns) }
+        });
+        let start = |site, row: &Row| [choice::branches(site, row), show_more(site, row, true)].into_any();
+        Some(view! { <div class="inside">{site.part(start)} {children} {site.part(footer)}</div> }.into_any())
+    })
+    .into_any()
 }
 
-pub fn show_more(site: Site, earlier: bool) -> AnyView {
-    let hidden = Memo::new(move |_| {
-        site.group(|group| if earlier { group.window.start } else { group.count.saturating_sub(group.window.end) })
-    });
-    let button = move || {
-        let label = move || format!("Show {} ({} hidden)", if earlier { "earlier" } else { "more" }, hidden.get());
-        view! { <button class="link show-more" on:click=move |_| site.perform(|path| Command::ShowMore { path, earlier })>{label}</button> }
-    };
-    let has_hidden = Memo::new(move |_| hidden.get() > 0);
-    (move || has_hidden.get().then(button)).into_any()
+pub fn show_more(site: Site, row: &Row, earlier: bool) -> AnyView {
+    let hidden = row
+        .field
+        .group()
+        .map_or(0, |group| if earlier { group.window.start } else { group.count.saturating_sub(group.window.end) });
+    if hidden == 0 {
+        return ().into_any();
+    }
+    let label = format!("Show {} ({hidden} hidden)", if earlier { "earlier" } else { "more" });
+    link("link show-more", label, move |_| site.perform(|path| Command::ShowMore { path, earlier }))
 }
 
-fn footer(site: Site) -> AnyView {
-    let offers = Memo::new(move |_| {
-        site.group(|group| (group.suggested.clone(), group.item_name.clone(), group.has_more_fields))
-    });
-    let suggestion = move |key: String| {
-        let (label, name) = (key.clone(), format!("Add {key}"));
-        view! { <button class="link add" aria-label=name on:click=move |_| site.perform(|path| Command::Show(path.join(key.as_str())))>{label}</button> }
+fn footer(site: Site, row: &Row) -> AnyView {
+    let Some(group) = row.field.group() else { return ().into_any() };
+    let suggestion = |key: &String| {
+        let field = row.field.path.join(key.as_str());
+        labelled(
+            "link add",
+            key.clone(),
+            Some(format!("Add {key}")),
+            Box::new(move |_| site.app.perform(Command::Show(field.clone()))),
+        )
     };
-    let buttons = move || {
-        let (suggested, item_name, has_more_fields) = offers.get();
-        view! {
-            {suggested.into_iter().map(suggestion).collect::<Vec<_>>()}
-            {item_name.map(|name| view! { <button class="link add" on:click=move |_| site.perform(Command::AddTo)>"Add " {name}</button> })}
-            {has_more_fields.then(|| view! { <button class="link add" aria-haspopup="dialog" on:click=move |event| add_field(site, &event)>"Add field…"</button> })}
-        }
-    };
-    view! { <div class="footer">{buttons}</div> }.into_any()
+    let mut buttons: Vec<_> = group.suggested.iter().map(suggestion).collect();
+    buttons.extend(
+        group
+            .item_name
+            .as_ref()
+            .map(|name| link("link add", format!("Add {name}"), move |_| site.perform(Command::AddTo))),
+    );
+    buttons.extend(
+        group.has_more_fields.then(|| link("link add", "Add field…".into(), move |event| add_field(site, &event))),
+    );
+    view! { {show_more(site, row, false)} <div class="footer">{buttons}</div> }.into_any()
 }
 
 fn add_field(site: Site, event: &web_sys::Event) {

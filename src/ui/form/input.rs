@@ -1,107 +1,125 @@
 //! Text boxes for values and for keys. Numbers are typed as text too: the browser's number input
 //! rounds large integers and hides half-typed ones.
 
-use leptos::html::Form;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Event, HtmlInputElement};
 
-use super::{Site, row};
+use super::{Frame, Row, Site, classes, notes, row};
 use crate::browser::dom;
 use crate::finding::Severity;
-use crate::form::{Body, Command, Input, RowId};
+use crate::form::{Body, Command, RowId};
+use crate::ui::app::Typist;
 use crate::ui::prose::prose;
-use crate::yaml::Path;
 
-fn read<T: Default>(site: Site, read: impl FnOnce(&Input) -> T) -> T {
-    site.get(|field| if let Body::Input(input) = &field.body { read(input) } else { T::default() })
+pub fn id(site: Site) -> String {
+    format!("field-{}", site.number)
 }
 
-/// Shows `text` in the holder's control, except while the user is typing there.
-fn keep_in_step(site: Site, id: usize, holder: NodeRef<Form>, text: impl Fn() -> String + 'static) {
-    let is_typist = Memo::new(move |_| site.app.typist.get() == Some(id));
+fn key_id(site: Site) -> String {
+    format!("key-{}", site.number)
+}
+
+/// Shows the row's value and key in their boxes, except in the one that the user is typing in.
+pub fn keep_in_step(site: Site) {
     Effect::new(move |_| {
-        let text = text();
-        // A text area's `value` is reached in the same way.
-        let control: HtmlInputElement = dom::find_in(&holder.get()?.into(), "input, textarea")?.unchecked_into();
-        (!is_typist.get() && control.value() != text).then(|| control.set_value(&text))
+        let field = &site.row.read().field;
+        let value = if let Body::Input(input) = &field.body { Some((id(site), &input.text)) } else { None };
+        for (id, text) in value.into_iter().chain(field.has_own_key.then(|| (key_id(site), &field.label))) {
+            if site.app.typist.read_untracked().as_ref().is_some_and(|typist| typist.control == id) {
+                site.app.typist.track();
+            } else if let Some(control) = document().get_element_by_id(&id) {
+                // A text area's `value` is reached in the same way.
+                let control: HtmlInputElement = control.unchecked_into();
+                (control.value() != *text).then(|| control.set_value(text));
+            }
+        }
     });
 }
 
-fn begin_typing(site: Site, id: usize) {
-    if site.app.typist.get_untracked() != Some(id) {
-        site.app.typist.set(Some(id));
+/// Says who is typing, and whether this is the first key there.
+fn begin_typing(site: Site, control: String) -> bool {
+    let is_first = site.app.typist.read_untracked().as_ref().is_none_or(|typist| typist.control != control);
+    if is_first {
+        site.app.typist.set(Some(Typist { control, path: site.path() }));
+        site.row.notify();
     }
+    is_first
 }
 
 /// The attributes that every value's control has.
-pub fn describe<E>(site: Site, id: usize, control: E) -> impl IntoView
+pub fn describe<E>(site: Site, row: &Row, control: E) -> AnyView
 where
     E: IntoView + leptos::tachys::view::add_attr::AddAnyAttr,
 {
-    control.add_any_attr(view! {
+    let is_described = row.said.is_active || !row.said.findings.is_empty();
+    let attributes = view! {
         <{..}
-            name=move || site.pointer()
-            aria-label=move || site.get(|field| field.label.clone())
-            aria-describedby=format!("notes-{id}")
-            aria-invalid=move || (site.severity() == Some(Severity::Error)).then_some("true")
-            data-severity=move || site.severity().map(Severity::name)
+            name=row.field.pointer.clone()
+            aria-label=row.field.label.clone()
+            aria-describedby=is_described.then(|| notes::id(site))
+            aria-invalid=(row.severity() == Some(Severity::Error)).then_some("true")
+            data-severity=row.severity().map(Severity::name)
         />
-    })
+    };
+    control.add_any_attr(attributes).into_any()
 }
 
-pub fn value(site: Site, id: usize, is_multiline: bool) -> AnyView {
-    let app = site.app;
-    let holder = NodeRef::new();
-    keep_in_step(site, id, holder, move || read(site, |input| input.text.clone()));
-    let on_input = move |event: Event| {
-        begin_typing(site, id);
-        if let Err(refusal) = app.try_perform(Command::Type(site.path(), event_target_value(&event))) {
-            app.warn(refusal.to_string());
-        }
-    };
-    let is_unmasked = RwSignal::new(false);
-    let is_secret = Memo::new(move |_| read(site, |input| input.is_secret));
-    let is_masked = move || is_secret.get() && !is_unmasked.get();
-    let placeholder = move || read(site, |input| input.placeholder.clone());
-    let is_read_only = move || site.get(|field| field.is_read_only);
-    let suggestions = Memo::new(move |_| read(site, |input| input.suggestions.clone()));
-    let control = if is_multiline {
-        let rows = move || read(site, |input| input.text.lines().count()).clamp(2, 16) + 1;
-        describe(site, id, view! { <textarea id=format!("field-{id}") class:masked=is_masked rows=rows spellcheck="false" placeholder=placeholder readonly=is_read_only></textarea> }).into_any()
+fn type_value(site: Site, event: &Event) {
+    let (app, text) = (site.app, event_target_value(event));
+    let is_chip = dom::closest(event, ".chip").is_some();
+    // Another letter in a value that is set changes nothing that must show at once.
+    let is_plain = !begin_typing(site, id(site))
+        && site.frame == Frame::Line
+        && !is_chip
+        && !text.is_empty()
+        && site.row.read_untracked().field.is_set;
+    if let Err(refusal) = app.type_in(Command::Type(site.path(), text), is_plain) {
+        app.warn(refusal.to_string());
+    }
+}
+
+pub fn value(site: Site, row: &Row) -> AnyView {
+    let Body::Input(input) = &row.field.body else { return ().into_any() };
+    let is_masked = input.is_secret && !site.is_unmasked.get();
+    let (placeholder, is_read_only) = (input.placeholder.clone(), row.field.is_read_only);
+    let list = (!input.suggestions.is_empty()).then(|| format!("options-{}", site.number));
+    let control = if input.is_multiline {
+        let rows = input.text.lines().count().clamp(2, 16) + 1;
+        describe(
+            site,
+            row,
+            view! { <textarea id=id(site) class=is_masked.then_some("masked") rows=rows placeholder=placeholder readonly=is_read_only></textarea> },
+        )
     } else {
-        let line = view! {
-            <input
-                id=format!("field-{id}")
-                type=move || if is_masked() { "password" } else { "text" }
-                list=move || (!suggestions.read().is_empty()).then(|| format!("options-{id}"))
-                autocomplete="off"
-                autocapitalize="off"
-                spellcheck="false"
-                placeholder=placeholder
-                readonly=is_read_only
-                on:paste=move |event| _ = paste_lines(site, &event)
-            />
-        };
-        describe(site, id, line).into_any()
+        let kind = if is_masked { "password" } else { "text" };
+        describe(
+            site,
+            row,
+            view! { <input id=id(site) type=kind list=list.clone() placeholder=placeholder readonly=is_read_only on:paste=move |event| _ = paste_lines(site, &event) /> },
+        )
     };
-    let options = move || {
+    let mut extras = Vec::new();
+    extras.extend(input.aside.clone().map(|aside| view! { <span class="origin">{aside}</span> }.into_any()));
+    extras.extend(row.field.origin.as_ref().map(|_| row::origin(site, row)));
+    if input.is_secret {
+        let toggle = move |_| site.is_unmasked.update(|is_unmasked| *is_unmasked = !*is_unmasked);
+        extras.push(view! { <button type="button" class="icon eye" aria-label="Show the secret" aria-pressed=(!is_masked).to_string() on:click=toggle></button> }.into_any());
+    }
+    if let Some(list) = list {
         let options: Vec<_> =
-            suggestions.get().into_iter().map(|text| view! { <option value=text></option> }).collect();
-        (!options.is_empty()).then(|| view! { <datalist id=format!("options-{id}")>{options}</datalist> })
-    };
-    let eye = move || {
-        let toggle = move |_| is_unmasked.update(|is_unmasked| *is_unmasked = !*is_unmasked);
-        is_secret.get().then(|| view! { <button type="button" class="icon eye" aria-label="Show the secret" aria-pressed=move || is_unmasked.get().to_string() on:click=toggle></button> })
-    };
+            input.suggestions.iter().map(|text| view! { <option value=text.clone()></option> }).collect();
+        extras.push(view! { <datalist id=list>{options}</datalist> }.into_any());
+    }
+    boxed(row, control, extras, Box::new(move |event| type_value(site, &event)))
+}
+
+/// On every key, autofill reads all the controls of the same form, so each has its own, which submits to nowhere.
+fn boxed(row: &Row, control: AnyView, extras: Vec<AnyView>, on_input: Box<dyn Fn(Event) + Send>) -> AnyView {
     view! {
-        // On every key, autofill reads all the controls of the same form. This one submits to nowhere.
-        <form method="dialog" class="box" class:unset=move || !site.get(|field| field.is_set) node_ref=holder on:input=on_input>
+        <form method="dialog" class=classes("box", &[("unset", !row.field.is_set)]) autocomplete="off" autocapitalize="off" on:input=on_input>
             {control}
-            {move || read(site, |input| input.aside.clone()).map(|aside| view! { <span class="origin">{aside}</span> })}
-            {row::origin(site)}
-            {eye}
-            {options}
+            {extras}
         </form>
     }
     .into_any()
@@ -123,35 +141,24 @@ fn paste_lines(site: Site, event: &ClipboardEvent) -> Option<()> {
     Some(())
 }
 
-pub fn key(site: Site) -> AnyView {
-    let (app, id, holder) = (site.app, row::unique_number(), NodeRef::new());
-    keep_in_step(site, id, holder, move || site.get(|field| field.label.clone()));
-    let (before_typing, refusal) = (StoredValue::new(Path::ROOT), RwSignal::new(None));
-    let on_input = move |event: Event| {
-        if app.typist.get_untracked() != Some(id) {
-            before_typing.set_value(site.path());
-        }
-        begin_typing(site, id);
-        let result = app.try_perform(Command::TypeKey(before_typing.get_value(), event_target_value(&event)));
-        refusal.set(result.err().map(|refusal| refusal.to_string()));
-        app.active.set(Some(site.path()));
-    };
-    let refusal = Memo::new(move |_| refusal.get().filter(|_| site.is_active()));
+fn type_key(site: Site, event: &Event) -> Option<()> {
+    let (app, key) = (site.app, event_target_value(event));
+    begin_typing(site, key_id(site));
+    let before = app.typist.read_untracked().as_ref()?.path.clone();
+    let result = app.type_in(Command::TypeKey(before.clone(), key.clone()), false);
+    app.active.set(Some(if result.is_ok() { before.parent().join(key.as_str()) } else { before }));
+    site.refusal.set(result.err().map(|refusal| refusal.to_string()));
+    Some(())
+}
+
+pub fn key(site: Site, row: &Row) -> AnyView {
+    let refusal = site.refusal.get().filter(|_| row.said.is_active);
+    let is_read_only = (row.field.is_read_only && row.field.is_set) || matches!(row.field.id, RowId::Inherited(_));
+    let control = view! { <input id=key_id(site) aria-label="Key" placeholder="key" data-severity=refusal.is_some().then_some("error") readonly=is_read_only /> };
     view! {
         <div class="key own">
-            <form method="dialog" class="box" class:unset=move || !site.get(|field| field.is_set) node_ref=holder>
-                <input
-                    aria-label="Key"
-                    placeholder="key"
-                    autocomplete="off"
-                    autocapitalize="off"
-                    spellcheck="false"
-                    data-severity=move || refusal.read().is_some().then_some("error")
-                    readonly=move || site.get(|field| (field.is_read_only && field.is_set) || matches!(field.id, RowId::Inherited(_)))
-                    on:input=on_input
-                />
-            </form>
-            {move || refusal.get().map(|refusal| view! { <p class="finding error" role="alert">{prose(&refusal)}</p> })}
+            {boxed(row, control.into_any(), Vec::new(), Box::new(move |event| _ = type_key(site, &event)))}
+            {refusal.map(|refusal| view! { <p class="finding error" role="alert">{prose(&refusal)}</p> })}
         </div>
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! The middle pane.
 //!
-//! Every row is a fixed frame around small reactive parts, fed by a memo of its own field. A key
-//! press therefore touches only the rows whose data changed, and never replaces a control.
+//! Each part of a row is one closure from the row's data to a static view, which Leptos patches in
+//! place. A change therefore touches only the rows whose data changed, and never replaces a control.
 
 mod chips;
 mod choice;
@@ -9,178 +9,130 @@ mod focus;
 mod group;
 mod header;
 mod input;
+mod live;
 mod notes;
 mod row;
 mod table;
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Range;
 
 use leptos::prelude::*;
 
 pub use self::focus::{Landing, land};
+use self::live::{Frame, Live, Row};
 use super::app::App;
 use super::pacing;
-use crate::finding::{Finding, Severity};
-use crate::form::{Body, Command, Field, Group, Layout};
+use crate::form::{Command, Group};
 use crate::yaml::Path;
 
 /// About as many fields as a tall window shows.
 const SCREENFUL: usize = 24;
 
-/// The current document's findings, by the pointer of their field.
-#[derive(Default, PartialEq)]
-struct Marks {
-    own: HashMap<String, Vec<Finding>>,
-    /// The gravest at or below each pointer.
-    inside: HashMap<String, Severity>,
-}
-
 /// What a row is drawn from.
 #[derive(Clone, Copy)]
 struct Site {
     app: App,
-    marks: Memo<Marks>,
-    field: Memo<Arc<Field>>,
-}
-
-/// A row is built anew only when this changes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Frame {
-    Line,
-    Lines,
-    Segments,
-    Select,
-    Chips,
-    Group,
-}
-
-impl Frame {
-    fn of(field: &Field) -> Self {
-        match &field.body {
-            Body::Input(input) if input.is_multiline => Self::Lines,
-            Body::Input(_) => Self::Line,
-            Body::Choice(choice) if choice.is_segmented => Self::Segments,
-            Body::Choice(_) => Self::Select,
-            Body::Group(group) if group.layout == Layout::Chips => Self::Chips,
-            Body::Group(_) => Self::Group,
-        }
-    }
+    number: usize,
+    frame: Frame,
+    row: RwSignal<Row>,
+    children: RwSignal<Vec<Live>>,
+    is_unmasked: RwSignal<bool>,
+    /// Why the key that was last typed is not in the file.
+    refusal: RwSignal<Option<String>>,
 }
 
 impl Site {
-    fn get<T>(self, read: impl FnOnce(&Field) -> T) -> T {
-        read(&self.field.read())
+    fn new(app: App, Live { number, frame, row, children }: Live) -> Self {
+        Self {
+            app,
+            number,
+            frame,
+            row: row.into(),
+            children: children.into(),
+            is_unmasked: RwSignal::new(false),
+            refusal: RwSignal::new(None),
+        }
+    }
+
+    /// A part of the row that is drawn again whenever the row's data changes.
+    fn part(self, draw: fn(Self, &Row) -> AnyView) -> AnyView {
+        (move || draw(self, &self.row.read())).into_any()
+    }
+
+    /// An attribute of an element that holds other rows, and so cannot be in a part.
+    fn attribute(self, value: fn(&Row) -> String) -> impl Fn() -> String + Send + Copy {
+        move || value(&self.row.read())
     }
 
     fn group<T: Default>(self, read: impl FnOnce(&Group) -> T) -> T {
-        self.field.read().group().map(read).unwrap_or_default()
+        self.row.read().field.group().map(read).unwrap_or_default()
     }
 
     fn path(self) -> Path {
-        self.field.read_untracked().path.clone()
-    }
-
-    fn pointer(self) -> String {
-        self.get(|field| field.pointer.clone())
+        self.row.read_untracked().field.path.clone()
     }
 
     fn perform(self, command: impl FnOnce(Path) -> Command) {
         self.app.perform(command(self.path()));
     }
 
-    fn severity(self) -> Option<Severity> {
-        self.marks.read().own.get(&self.field.read().pointer)?.iter().map(|finding| finding.severity).min()
-    }
-
-    fn is_active(self) -> bool {
-        self.app.active.read().as_ref() == Some(&self.field.read().path)
-    }
-
-    /// One view for each child that `select` lets through, kept for as long as the child is there.
-    fn children(
-        self,
-        select: impl Fn(usize, &Field) -> bool + Send + Sync + 'static,
-        view: fn(Site, Frame) -> AnyView,
-    ) -> AnyView {
-        self.children_dyn(Box::new(select), view)
-    }
-
-    #[expect(clippy::type_complexity, reason = "boxed so that `For` is compiled once")]
-    fn children_dyn(
-        self,
-        select: Box<dyn Fn(usize, &Field) -> bool + Send + Sync>,
-        view: fn(Site, Frame) -> AnyView,
-    ) -> AnyView {
-        let each = move || {
-            self.group(|group| {
-                group
-                    .children
-                    .iter()
-                    .enumerate()
-                    .filter(|(index, child)| select(*index, child))
-                    .map(|(_, child)| child.clone())
-                    .collect::<Vec<_>>()
-            })
-        };
-        let child = move |first: Arc<Field>| {
-            let frame = Frame::of(&first);
-            let field = Memo::new(move |last: Option<&Arc<Field>>| {
-                let now = self.group(|group| {
-                    group.children.iter().find(|child| child.id == first.id && Frame::of(child) == frame).cloned()
-                });
-                // A row that is about to go keeps what it had.
-                now.unwrap_or_else(|| last.unwrap_or(&first).clone())
-            });
-            view(Site { field, ..self }, frame)
-        };
-        view! { <For each=each key=|child| (child.id.clone(), Frame::of(child)) children=child /> }.into_any()
+    /// One view for each child in `range`, kept for as long as the child is there.
+    fn children(self, range: Range<usize>, view: fn(Site) -> AnyView) -> AnyView {
+        let each = move || self.children.read().iter().take(range.end).skip(range.start).cloned().collect::<Vec<_>>();
+        view! { <For each=each key=|child| child.number children=move |child| view(Site::new(self.app, child)) /> }
+            .into_any()
     }
 }
 
+const ALL: Range<usize> = 0..usize::MAX;
+
+/// "row active"
+fn classes(base: &str, others: &[(&str, bool)]) -> String {
+    others.iter().filter(|(_, applies)| *applies).fold(base.into(), |all: String, (class, _)| all + " " + class)
+}
+
+fn pointer(row: &Row) -> String {
+    row.field.pointer.clone()
+}
+
 pub fn view(app: App) -> AnyView {
-    let root = Memo::new(move |_| {
-        let limit = if pacing::is_first_frame(app) { SCREENFUL } else { usize::MAX };
-        app.read_form(|form, state| form.build_first(state, limit))
+    let root = RwSignal::new(None::<Live>);
+    let said = Memo::new(move |_| {
+        let (findings, document) = (app.findings(), app.current.get().map(|id| id.index));
+        let all = findings.iter().flat_map(|findings| findings.iter());
+        // The header already points to a syntax error.
+        live::said(
+            all.filter(|finding| Some(finding.document) == document && finding.rule != "syntax"),
+            app.active.read().as_ref(),
+        )
     });
-    let marks = Memo::new(move |_| marks(app));
-    let obstacle = Memo::new(move |_| header::obstacle(app));
-    let identity = Memo::new(move |_| Some((app.current.get()?, Frame::of(root.read().as_ref()?))));
-    let fields = move || {
-        let (_, frame) = identity.get()?;
-        let first = root.get_untracked()?;
-        let field = Memo::new(move |last: Option<&Arc<Field>>| {
-            root.get().filter(|root| Frame::of(root) == frame).unwrap_or_else(|| last.unwrap_or(&first).clone())
+    Effect::new(move |shown: Option<_>| {
+        let limit = if pacing::is_first_frame(app) { SCREENFUL } else { usize::MAX };
+        let old = root.get_untracked().filter(|_| shown == Some(app.current.get()));
+        let new =
+            app.read_form(|form, state| form.build_first(state, limit)).map(|field| Live::showing(field, old.as_ref()));
+        new.iter().for_each(|new| new.tell(&said.read_untracked()));
+        root.maybe_update(|root| {
+            std::mem::replace(root, new).map(|old| old.number) != root.as_ref().map(|new| new.number)
         });
-        let site = Site { app, marks, field };
-        Some(if frame == Frame::Group { group::root(site) } else { row::view(site, frame) })
+        app.current.get()
+    });
+    Effect::new(move |_| {
+        let said = said.read();
+        root.read_untracked().iter().for_each(|root| root.tell(&said));
+    });
+    let fields = move || {
+        let site = Site::new(app, root.get()?);
+        Some(untrack(|| if site.frame == Frame::Group { group::root(site) } else { row::view(site) }))
     };
+    let obstacle = Memo::new(move |_| header::obstacle(app));
     let has_nothing = move || obstacle.read().as_ref().is_some_and(|obstacle| !obstacle.has_form);
     let tracker = focus::Tracker::new(app);
     view! {
         <main class="form" aria-label="Form" on:focusin=move |event| tracker.enter(&event) on:focusout=move |_| app.end_typing() on:pointerdown=move |_| tracker.press()>
             {header::view(app, obstacle)}
-            <fieldset aria-label="Fields" disabled=move || obstacle.read().is_some() hidden=has_nothing>{fields}</fieldset>
+            <fieldset aria-label="Fields" spellcheck="false" disabled=move || obstacle.read().is_some() hidden=has_nothing>{fields}</fieldset>
         </main>
     }
     .into_any()
-}
-
-fn marks(app: App) -> Marks {
-    let mut marks = Marks::default();
-    let (findings, document) = (app.findings(), app.current.get().map(|id| id.index));
-    // The header already points to a syntax error.
-    for finding in findings
-        .iter()
-        .flat_map(|findings| findings.iter())
-        .filter(|finding| Some(finding.document) == document && finding.rule != "syntax")
-    {
-        for depth in 0..=finding.path.len() {
-            let gravest = marks.inside.entry(finding.path.prefix(depth).pointer()).or_insert(finding.severity);
-            *gravest = finding.severity.min(*gravest);
-        }
-        // Spans shift with every key, and a row needs none.
-        marks.own.entry(finding.path.pointer()).or_default().push(Finding { span: None, ..finding.clone() });
-    }
-    marks
 }

@@ -2,43 +2,35 @@
 
 use leptos::prelude::*;
 
-use super::Site;
+use super::{Row, Site};
 use crate::finding::Finding;
 use crate::ui::app::App;
+use crate::ui::link::link;
 use crate::ui::problems::{fix_button, go_to};
 use crate::ui::prose::prose;
 
-/// `id` is the control's, which refers to the notes. A group's help is always on show at the root.
-pub fn view(site: Site, id: Option<usize>, always_helps: bool) -> AnyView {
-    let said = Memo::new(move |_| {
-        let field = site.field.read();
-        let findings = site.marks.read().own.get(&field.pointer).cloned().unwrap_or_default();
-        let is_active = always_helps || site.is_active();
-        (
-            findings,
-            field.help.clone().filter(|_| is_active),
-            field.sharing.clone().filter(|_| is_active || field.starts_sharing),
-        )
-    });
-    let content = move || {
-        let (findings, help, sharing) = said.get();
-        let line = |class: &'static str, text: String| view! { <p class=class>{prose(&text)}</p> }.into_any();
-        let lines = findings
-            .iter()
-            .map(|found| finding(site.app, found))
-            .chain(sharing.map(|text| line("sharing", text)))
-            .chain(help.map(|text| line("help", text)));
-        lines.collect::<Vec<_>>()
-    };
-    view! { <div class="notes" id=id.map(|id| format!("notes-{id}"))>{content}</div> }.into_any()
+/// The root's help is always on show.
+pub fn view(site: Site, Row { field, said, .. }: &Row) -> AnyView {
+    let is_active = said.is_active || field.path.is_empty();
+    let line = |class: &'static str, text: &String| view! { <p class=class>{prose(text)}</p> }.into_any();
+    let lines: Vec<_> = (said.findings.iter().map(|found| finding(site.app, found)))
+        .chain(field.sharing.iter().filter(|_| is_active || field.starts_sharing).map(|text| line("sharing", text)))
+        .chain(field.help.iter().filter(|_| is_active).map(|text| line("help", text)))
+        .collect();
+    if lines.is_empty() { ().into_any() } else { view! { <div class="notes" id=id(site)>{lines}</div> }.into_any() }
+}
+
+pub fn id(site: Site) -> String {
+    format!("notes-{}", site.number)
 }
 
 fn finding(app: App, finding: &Finding) -> AnyView {
     let document = finding.document;
     let related = finding.related.iter().cloned().map(|related| {
-        let is_in_text = related.path == finding.path;
-        let go = move |_| go_to(app, document, &related.path, related.span.as_ref().map(|span| span.start), is_in_text);
-        view! { <button class="link" on:click=go>"Go to " {related.label.clone()}</button> }
+        let (is_in_text, label) = (related.path == finding.path, format!("Go to {}", related.label));
+        link("link", label, move |_| {
+            go_to(app, document, &related.path, related.span.as_ref().map(|span| span.start), is_in_text)
+        })
     });
     view! {
         <p class=format!("finding {}", finding.severity.name())>
@@ -51,10 +43,7 @@ fn finding(app: App, finding: &Finding) -> AnyView {
     .into_any()
 }
 
-pub fn comment(site: Site) -> AnyView {
-    (move || {
-        site.get(|field| field.comment.clone())
-            .map(|comment| view! { <p class="comment" title=comment.clone()>"# " {comment.clone()}</p> })
-    })
-    .into_any()
+pub fn comment(_: Site, row: &Row) -> AnyView {
+    let Some(comment) = &row.field.comment else { return ().into_any() };
+    view! { <p class="comment" title=comment.clone()>{format!("# {comment}")}</p> }.into_any()
 }

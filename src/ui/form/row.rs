@@ -1,62 +1,79 @@
 //! A labelled row around one control, and the parts that every kind of row shares.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use leptos::prelude::*;
 
-use super::{Frame, Site, chips, choice, group, input, notes};
+use super::{Frame, Row, Site, chips, choice, classes, group, input, notes, pointer};
 use crate::form::Command;
+use crate::ui::link::link;
 use crate::ui::popup::{self, Item};
 
-/// For `id` attributes, since pointers change when items move.
-pub fn unique_number() -> usize {
-    static NEXT: AtomicUsize = AtomicUsize::new(0);
-    NEXT.fetch_add(1, Ordering::Relaxed)
+pub fn view(site: Site) -> AnyView {
+    input::keep_in_step(site);
+    match site.frame {
+        Frame::Group => group::section(site),
+        Frame::Chips => view! {
+            <div class=site.attribute(class) data-pointer=site.attribute(pointer)>
+                {site.part(start)}
+                <div class="value">{site.part(choice::branches)} {chips::view(site)}</div>
+                {site.part(end)}
+            </div>
+        }
+        .into_any(),
+        _ => site.part(|site, row| {
+            view! {
+                <div class=class(row) data-pointer=pointer(row)>
+                    {start(site, row)}
+                    <div class="value">{choice::branches(site, row)} {control(site, row)}</div>
+                    {end(site, row)}
+                </div>
+            }
+            .into_any()
+        }),
+    }
 }
 
-pub fn view(site: Site, frame: Frame) -> AnyView {
-    if frame == Frame::Group {
-        return group::section(site);
-    }
-    let id = unique_number();
-    let is_item = site.path().last().is_none_or(|last| last.as_index().is_some());
-    let key = match site.field.read_untracked().has_own_key {
-        true => input::key(site),
+fn is_item(row: &Row) -> bool {
+    row.field.path.last().is_none_or(|last| last.as_index().is_some())
+}
+
+fn class(row: &Row) -> String {
+    classes("row", &[("item", is_item(row)), ("active", row.said.is_active)])
+}
+
+fn start(site: Site, row: &Row) -> AnyView {
+    let key = match row.field.has_own_key {
+        true => input::key(site, row),
         false => {
-            view! { <label class="key" class:unseen=is_item for=format!("field-{id}")>{label(site)}</label> }.into_any()
+            view! { <label class=classes("key", &[("unseen", is_item(row))]) for=input::id(site)>{label(row)}</label> }
+                .into_any()
         }
     };
-    view! {
-        <div class="row" class:item=is_item class:active=move || site.is_active() data-pointer=move || site.pointer()>
-            {notes::comment(site)}
-            {key}
-            <div class="value">{choice::branches(site)} {control(site, frame, id)}</div>
-            {menu(site)}
-            {notes::view(site, Some(id), false)}
-        </div>
-    }
-    .into_any()
+    [notes::comment(site, row), key].into_any()
 }
 
-pub fn control(site: Site, frame: Frame, id: usize) -> AnyView {
-    match frame {
-        Frame::Line | Frame::Lines => input::value(site, id, frame == Frame::Lines),
-        Frame::Segments => choice::segments(site, id),
-        Frame::Select => choice::select(site, id),
-        Frame::Chips => chips::view(site),
-        Frame::Group => group::section(site),
+fn end(site: Site, row: &Row) -> AnyView {
+    [menu(site, row), notes::view(site, row)].into_any()
+}
+
+/// Of a scalar.
+pub fn control(site: Site, row: &Row) -> AnyView {
+    match site.frame {
+        Frame::Line | Frame::Lines => input::value(site, row),
+        Frame::Segments => choice::segments(site, row),
+        Frame::Select => choice::select(site, row),
+        Frame::Chips | Frame::Group => ().into_any(),
     }
 }
 
-pub fn label(site: Site) -> AnyView {
-    view! {
-        {move || site.get(|field| field.label.clone())}
-        <span class="required" aria-hidden="true" hidden=move || !site.get(|field| field.is_required)>"*"</span>
-    }
-    .into_any()
+pub fn label(row: &Row) -> AnyView {
+    (
+        row.field.label.clone(),
+        row.field.is_required.then(|| view! { <span class="required" aria-hidden="true">"*"</span> }),
+    )
+        .into_any()
 }
 
-pub fn menu(site: Site) -> AnyView {
+pub fn menu(site: Site, Row { field, .. }: &Row) -> AnyView {
     let app = site.app;
     let open = move |event: web_sys::MouseEvent| {
         let path = site.path();
@@ -68,20 +85,13 @@ pub fn menu(site: Site) -> AnyView {
                 .collect()
         });
     };
-    let is_useless = move || site.get(|field| field.is_read_only && !field.is_set && !field.label.is_empty());
-    let name = move || site.get(|field| format!("Actions for {}", field.label));
-    view! { <button class="icon more" aria-haspopup="dialog" aria-label=name disabled=is_useless on:click=open></button> }.into_any()
+    let is_useless = field.is_read_only && !field.is_set && !field.label.is_empty();
+    view! { <button class="icon more" aria-haspopup="dialog" aria-label=format!("Actions for {}", field.label) disabled=is_useless on:click=open></button> }.into_any()
 }
 
 /// Says where an unset value comes from, and offers to copy it in.
-pub fn origin(site: Site) -> AnyView {
-    let origin = Memo::new(move |_| site.get(|field| field.origin.clone()));
-    (move || {
-        let origin = origin.get()?;
-        let copy = origin.can_override.then(
-            || view! { <button type="button" class="link" on:click=move |_| site.perform(Command::Override)>"Override"</button> },
-        );
-        Some(view! { <span class="origin">{origin.label}</span> {copy} })
-    })
-    .into_any()
+pub fn origin(site: Site, row: &Row) -> AnyView {
+    let Some(origin) = &row.field.origin else { return ().into_any() };
+    let copy = origin.can_override.then(|| link("link", "Override".into(), move |_| site.perform(Command::Override)));
+    view! { <span class="origin">{origin.label.clone()}</span> {copy} }.into_any()
 }
