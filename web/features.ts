@@ -2,7 +2,7 @@
 
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, indentService, syntaxHighlighting } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
@@ -15,9 +15,18 @@ const highlighting = HighlightStyle.define([
   { tag: [tags.labelName, tags.typeName, tags.meta], class: "yaml-anchor" },
 ]);
 
+/** A new line goes under the key above it, or inside that key if it has no value yet. */
+const indentation = indentService.of((context, position) => {
+  if (context.simulatedBreak !== position) return undefined;
+  const { text } = context.lineAt(position, -1);
+  const [, start, ending] = /^( *(?:- +)*)[^#\s][^#]*?:( +[|>][-+]?| +\S.*)? *$/.exec(text) ?? [];
+  return start === undefined ? undefined : start.length + (!ending || /^ +[|>]/.test(ending) ? context.unit : 0);
+});
+
 export const features: Extension = [
   lineNumbers(),
   highlightSpecialChars(),
+  indentation,
   yaml(),
   syntaxHighlighting(highlighting),
   search({ top: true }),

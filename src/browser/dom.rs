@@ -35,6 +35,13 @@ pub fn after_paint(run: impl FnOnce() + 'static) {
     leptos::prelude::request_animation_frame(|| _ = gloo::timers::callback::Timeout::new(0, run).forget());
 }
 
+/// Waits for the rows' data to be set, for the rows to be drawn from it, and for their boxes to be filled.
+pub async fn drawn() {
+    for _ in 0..3 {
+        leptos::task::tick().await;
+    }
+}
+
 /// Once what is about to be drawn is there.
 pub fn focus_soon(selector: &'static str) {
     leptos::task::spawn_local(async move {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 
-use crate::check::Checker;
+use crate::check::{Checker, OutOfSteps};
 use crate::kinds::{Imported, import_terraform};
 use crate::schema::kubernetes;
 use crate::workspace::{Report, Request, Workspace};
@@ -22,6 +22,7 @@ pub enum Reply {
     Ready,
     Checked(Report),
     Imported(Result<Imported, String>),
+    OutOfSteps,
     Crashed,
 }
 
@@ -58,7 +59,10 @@ pub fn serve() {
     let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
     let reply = move |reply: Reply| _ = scope().post_message(&encoded(&reply));
     let (mut workspace, mut checker) = (Workspace::default(), Checker::default());
-    // A panic reaches the page as the worker's `error` event.
+    // The page then stops this worker, as it does on the `error` event that any other trap causes.
+    std::panic::set_hook(Box::new(move |panic| {
+        reply(if panic.payload().is::<OutOfSteps>() { Reply::OutOfSteps } else { Reply::Crashed })
+    }));
     EventListener::new(&scope(), "message", move |event| {
         reply(match received(event) {
             Some(Task::Check(request)) => Reply::Checked(workspace.answer(request, &mut checker, super::clock::now)),

@@ -7,7 +7,8 @@ use jsonschema::{Draft, PatternOptions, PatternSyntax, Retrieve, Uri, Validation
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
-use super::{BAD_SCHEMA, explain};
+use super::steps::{self, OutOfSteps, Step};
+use super::{BAD_SCHEMA, explain, unfinished};
 use crate::finding::Finding;
 use crate::form::{Form, FormState};
 use crate::formats::{self, go_regex, openapi};
@@ -35,10 +36,15 @@ impl Compiled {
 
     /// `value` is the form's document as its consumer has it.
     pub fn validate(&self, form: Form, state: &FormState, value: &Value) -> Vec<Finding> {
-        match &self.validator {
-            Ok(validator) if validator.is_valid(value) => Vec::new(),
-            Ok(validator) => explain::all(form, state, &validator.iter_errors(value).collect::<Vec<_>>()),
-            Err(reason) => vec![BAD_SCHEMA.at(Path::ROOT, format!("Not checked: the schema cannot be used. {reason}"))],
+        let validator = match &self.validator {
+            Ok(validator) => validator,
+            Err(reason) => {
+                return vec![BAD_SCHEMA.at(Path::ROOT, format!("Not checked: the schema cannot be used. {reason}"))];
+            }
+        };
+        match steps::bounded(form.document.text().len(), || validator.iter_errors(value).collect::<Vec<_>>()) {
+            Ok(errors) => explain::all(form, state, &errors),
+            Err(OutOfSteps) => vec![unfinished(OutOfSteps::CAUSE)],
         }
     }
 }
@@ -63,6 +69,7 @@ impl Lowering<'_> {
             schema.root.name.split(['/', '\\']).map(|part| utf8_percent_encode(part, NON_ALPHANUMERIC).to_string());
         let mut options = jsonschema::options()
             .with_base_uri(format!("file:///open/{}", folders.collect::<Vec<_>>().join("/")))
+            .with_keyword(steps::KEYWORD, |_, _, _| Ok(Box::new(Step)))
             .with_retriever(Library { files, lowered });
         options = match self.has_go_patterns() {
             true => options.with_pattern_options(PatternOptions::regex().syntax(PatternSyntax::Engine)),
@@ -156,6 +163,11 @@ impl Lowering<'_> {
             keywords.get_mut("format").filter(|format| *format == "date-time" && top.file_name() == kubernetes::FILE)
         {
             *format = openapi::GO_TIME.into();
+        }
+        if !self.schema.flavor.is_kubernetes()
+            && ["allOf", "anyOf", "oneOf"].iter().any(|keyword| keywords.contains_key(*keyword))
+        {
+            keywords.insert(steps::KEYWORD.into(), true.into());
         }
         // Most of a schema is help, which the validator would only carry around.
         if keywords.get("description").is_some_and(Value::is_string) {

@@ -7,9 +7,11 @@ mod keys;
 mod leftovers;
 mod mistyped;
 mod pattern;
+mod steps;
 mod stored;
 mod structure;
 mod text;
+mod unmatched;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
@@ -17,19 +19,25 @@ use std::sync::{Arc, Weak};
 use serde_json::{Value, json};
 
 use self::compile::Compiled;
+pub use self::steps::OutOfSteps;
 use crate::cel;
 use crate::finding::{Finding, Rule, Severity, rules};
+use crate::form::embedded::masked;
 use crate::form::{Form, FormState};
 use crate::kinds::{self, Context, role};
-use crate::schema::{Choice, Flavor, Reason, Schema, Unserved};
-use crate::yaml::{Document, Edit, Path, Source};
+use crate::schema::{Catalog, Choice, Flavor, Reason, Schema};
+use crate::yaml::{Document, Edit, Node, Path, Source};
 
 rules! {
-    NO_SCHEMA = Note("no-schema", "The document matches no schema, so only its YAML is checked.");
-    UNKNOWN_KIND = Error("unknown-kind", "In a group whose kinds are known, the kind and its version exist.");
-    REMOVED_API = Error("removed-api", "The `apiVersion` is not one that Kubernetes has removed.");
-    UNFINISHED = Warning("unfinished", "The check ends, and within its time limit.");
+    UNFINISHED = Warning("unfinished", "The check ends, and within its limits on time and steps.");
     BAD_SCHEMA = Warning("bad-schema", "The schema is one that can be used.");
+}
+
+/// For one file. Whoever runs the checker enforces it.
+pub const LIMIT_SECONDS: u32 = 10;
+
+pub fn unfinished(cause: &str) -> Finding {
+    UNFINISHED.at(Path::ROOT, format!("The check against the schema and rules did not finish: {cause}."))
 }
 
 /// Every rule, by the heading under which docs/rules.md lists it.
@@ -37,7 +45,7 @@ pub fn all_rules() -> Vec<(&'static str, Vec<&'static Rule>)> {
     let of = |lists: &[&'static [Rule]]| lists.iter().copied().flatten().collect();
     let mut all = vec![
         ("YAML", of(&[text::RULES, leftovers::RULES])),
-        ("Schemas", of(&[RULES, explain::RULES, keys::RULES, mistyped::RULES, role::RULES])),
+        ("Schemas", of(&[RULES, unmatched::RULES, explain::RULES, keys::RULES, mistyped::RULES, role::RULES])),
         ("CEL", of(&[cel::RULES])),
     ];
     all.extend(kinds::RULES.iter().map(|(heading, lists)| (*heading, of(lists))));
@@ -46,6 +54,7 @@ pub fn all_rules() -> Vec<(&'static str, Vec<&'static Rule>)> {
 
 /// One document to check.
 pub struct Subject<'a> {
+    pub catalog: &'a Catalog,
     pub choice: &'a Choice,
     pub state: &'a FormState,
     pub context: Context<'a>,
@@ -86,6 +95,8 @@ impl Checker {
             };
             for mut finding in self.document(document, subject) {
                 finding.document = index;
+                finding.message = masked(&finding.message);
+                finding.hint = finding.hint.as_deref().map(masked);
                 place(&mut finding.span, &finding.path, finding.is_on_key);
                 finding.related.iter_mut().for_each(|related| place(&mut related.span, &related.path, false));
                 if !ignore::is_silenced(document, &finding) {
@@ -107,7 +118,10 @@ impl Checker {
             _ if document.is_empty() && subject.choice.reason != Reason::Pick => Vec::new(),
             Some(schema) => self.against(schema, document, subject),
             None if role::is_encrypted(document) => Vec::new(),
-            None => unmatched(&subject.choice.reason).into_iter().collect(),
+            None if document.str_at(&["kind"]) == Some("List") && document.str_at(&["apiVersion"]) == Some("v1") => {
+                self.items(document, subject)
+            }
+            None => unmatched::explain(document, &subject.choice.reason).into_iter().collect(),
         };
         role::excuse_encrypted(document, &mut findings);
         if document.str_at(&["apiVersion"]).is_some() || !subject.context.role.is_whole() {
@@ -117,6 +131,30 @@ impl Checker {
         // First, since what else is wrong with such a value follows from that.
         findings.splice(..0, leftovers::blanks(document));
         one_per_mistake(findings)
+    }
+
+    /// kubectl applies each item of a List as an object of its own.
+    fn items(&mut self, list: &Document, subject: &Subject) -> Vec<Finding> {
+        let items = Path::of_keys(&["items"]);
+        let mut all = Vec::new();
+        for (index, item) in list.get(&items).into_iter().flat_map(Node::items).enumerate() {
+            let document = Arc::new(Document::of(&item.to_json()));
+            let (choice, context) = (
+                subject.catalog.choose(&document, None),
+                Context { document: &document, baseline: None, ..subject.context },
+            );
+            let Some(schema) = &choice.schema else {
+                all.extend(unmatched::explain(&document, &choice.reason).map(|finding| (index, finding)));
+                continue;
+            };
+            let subject = Subject { choice: &choice, state: &FormState::default(), context, ..*subject };
+            all.extend(self.against(schema, &document, &subject).into_iter().map(|finding| (index, finding)));
+        }
+        let inside = |(index, finding): (usize, Finding)| {
+            let path = items.join(index).iter().chain(finding.path.iter()).cloned().collect();
+            Finding { path, fix: None, related: Vec::new(), ..finding }
+        };
+        all.into_iter().map(inside).collect()
     }
 
     fn against(&mut self, schema: &Arc<Schema>, document: &Arc<Document>, subject: &Subject) -> Vec<Finding> {
@@ -200,34 +238,6 @@ impl Checker {
         let compiled = Arc::new(Compiled::new(schema));
         self.compiled.push((schema.clone(), compiled.clone()));
         compiled
-    }
-}
-
-fn unmatched(reason: &Reason) -> Option<Finding> {
-    let note = |message: &str, hint: String| Some(NO_SCHEMA.at(Path::ROOT, message).hint(hint));
-    match reason {
-        Reason::IsSchema => None,
-        Reason::Unserved(Unserved { key, message, meant, is_removed }) => {
-            let finding = if *is_removed { REMOVED_API } else { UNKNOWN_KIND }.at(Path::of_keys(&[key]), message);
-            Some(match (meant, is_removed) {
-                (Some(meant), true) => {
-                    finding.hint(format!("Use `{meant}`. Some fields may differ there.")).fix_with(&**meant)
-                }
-                (Some(meant), false) => {
-                    Finding { message: format!("{message} Did you mean `{meant}`?"), ..finding }.fix_with(&**meant)
-                }
-                (None, true) => finding.hint("No kind replaces it."),
-                (None, false) => finding,
-            })
-        }
-        Reason::NotOpen(name) => note(
-            "Not checked: the schema that the comment names is not open.",
-            format!("Open `{name}` beside this file. Nothing is ever fetched."),
-        ),
-        _ => note(
-            "Not checked: no schema matches this document.",
-            "Open its CRD or JSON Schema beside it, or pick a kind.".into(),
-        ),
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::build::{Builder, Place};
 use super::state::PAGE;
 use super::{Field, Group, Inherited, Layout, RowId, labels, offers};
-use crate::schema::Types;
+use crate::schema::{Flavor, Types};
 use crate::yaml::{Node, Segment};
 
 /// A list with more items opens with only its first unfolded.
@@ -103,7 +103,9 @@ impl<'a> Builder<'a, '_> {
         let is_declared = |key: &str| (shape.declares(key) || shape.requires(key)) && renaming.as_deref() != Some(key);
 
         let mut hidden = Vec::new();
-        for key in self.ordered_keys(place).into_iter().filter(|key| is_declared(key) && !is_column(key)) {
+        for key in
+            self.ordered_keys(place, inherited.is_some()).into_iter().filter(|key| is_declared(key) && !is_column(key))
+        {
             let is_shown = members.iter().any(|member| member.key == key)
                 || shape.requires(key)
                 || inherited.is_some_and(|inherited| inherited.contains_key(key))
@@ -169,9 +171,11 @@ impl<'a> Builder<'a, '_> {
 
     /// A schema in alphabetical order says nothing of what belongs together, and the file's order does.
     /// That is taken once, so that no row moves while it is typed in.
-    fn ordered_keys(&mut self, place: &Place<'a>) -> Vec<&'a str> {
+    fn ordered_keys(&mut self, place: &Place<'a>, inherits: bool) -> Vec<&'a str> {
         let keys = offers::declared_keys(&place.shape);
-        if !place.shape.is_alphabetical() {
+        // The few lines of an override file would be lost among a chart's defaults.
+        let overrides = inherits && self.form.schema.is_some_and(|schema| schema.flavor == Flavor::Plain);
+        if !place.shape.is_alphabetical() && !overrides {
             return keys;
         }
         let written = || place.node.into_iter().flat_map(Node::members).map(|member| member.key.into()).collect();

@@ -3,6 +3,7 @@
 mod assist;
 mod build;
 mod command;
+pub mod embedded;
 mod field;
 mod group;
 mod labels;

@@ -61,7 +61,9 @@ impl<'a> Form<'a> {
                 if is_hit(own, above) {
                     if child.is_some() { &mut set } else { &mut unset }.push(path.join(segment.clone()));
                 }
-                if child.is_none_or(Node::is_collection) {
+                if child.is_none_or(|child| {
+                    child.is_collection() && (child.alias_name().is_none() || queue.len() < MAX_UNSET)
+                }) {
                     let inner = shape.child(&segment, child, &[]);
                     queue.push_back((path.join(segment), child, inner, own | above));
                 }

@@ -6,7 +6,20 @@ use crate::yaml::{Document, Node};
 /// What stands in a text where a secret was left out. A number may follow.
 pub const BLANK: &str = "FORMWORK-BLANK";
 
-const SECRET_WORDS: &[&str] = &["pass", "pw", "pwd", "secret", "credential", "credentials", "psk", "pat", "dsn"];
+const SECRET_WORDS: &[&str] = &[
+    "pass",
+    "pw",
+    "pwd",
+    "secret",
+    "credential",
+    "credentials",
+    "psk",
+    "pat",
+    "dsn",
+    "authorization",
+    "requirepass",
+    "apikeys",
+];
 /// These also count at the end of a longer word, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &[&str] = &[
     "password",
@@ -74,6 +87,9 @@ const NOT_CREDENTIALS: &[&str] = &[
     "merge",
     "object",
     "partition",
+    "password",
+    "user",
+    "username",
     "primary",
     "public",
     "pull",
@@ -117,6 +133,8 @@ pub fn mentions_secret(text: &str) -> bool {
             [b'p', b's'] => has("psk"),
             [b's', b'e'] => has("secret"),
             [b'c', b'r'] => has("credential"),
+            [b'a', b'u'] => has("authorization"),
+            [b'b', b'e'] => has("bearer"),
             [b'd', b's'] => has("dsn"),
             [b't', b'o'] => has("token"),
             [b'k', b'e'] => has("key"),
@@ -138,6 +156,7 @@ pub fn is_secret_name(name: &str) -> bool {
         [.., before, last] if (last == "key" || last == "secret") && is_in(NOT_CREDENTIALS, before) => {
             before == "tls" && last == "key"
         }
+        [.., before, last] if before == "key" && last == "data" => true,
         [first, .., last] if last == "key" => first != "existing" && !words.iter().any(|word| word == "ref"),
         [.., last] => words.iter().any(is_secret) && !is_in(ABOUT_SECRETS, last),
         [] => false,
@@ -161,7 +180,10 @@ pub fn is_secret_section(document: &Document, key: &str) -> bool {
 
 /// Also for a Secret inside another document, such as a `List`.
 pub fn is_secret_data(map: Node, key: &str) -> bool {
-    matches!(key, "data" | "stringData") && map.get("kind").and_then(Node::as_str) == Some("Secret")
+    match key {
+        "data" => map.get("kind").and_then(Node::as_str).is_some_and(|kind| kind.eq_ignore_ascii_case("Secret")),
+        _ => key == "stringData",
+    }
 }
 
 /// What a mapping stands under.
@@ -176,6 +198,7 @@ pub enum Under<'a> {
 pub fn is_named_secret(map: Node, above: Under, key: &str) -> bool {
     match key {
         "value" => ["name", "key"].iter().filter_map(|key| map.get(key)?.as_str()).any(is_secret_name),
+        "literals" => above == Under::Key("secretGenerator"),
         // In a selector, a toleration or a reference it is a name.
         "key" | "KEY" => {
             above != Under::List
@@ -186,6 +209,12 @@ pub fn is_named_secret(map: Node, above: Under, key: &str) -> bool {
         }
         _ => is_secret_name(key),
     }
+}
+
+/// Under a secret's name, this is where the secret is. Random text has capitals.
+pub fn is_file_path(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"/._-".contains(&byte);
+    text.starts_with('/') && text[1..].contains('/') && text.bytes().all(is_plain)
 }
 
 /// A value that only says where the secret is.

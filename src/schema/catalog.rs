@@ -10,6 +10,7 @@ use super::fit::Distance;
 use super::import::is_data_schema;
 use super::unserved::{Unserved, unserved};
 use super::{Flavor, Kind, Resource, Schema, Shape, Sub, brings_schemas, envelope, is_schema, kubernetes};
+use crate::finding::did_you_mean;
 use crate::yaml::Document;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -206,20 +207,32 @@ impl Catalog {
             .unwrap_or_else(|| Choice { schema: None, reason: unmatched() })
     }
 
-    /// The plain schema that knows most of the document's keys. One that knows none is taken only
-    /// if it is alone, and the document does not say that it is something else.
+    /// The plain schema that knows most of the document's keys. One that knows none is taken only if it is alone.
     fn nearest(&self, document: &Document) -> Option<Arc<Schema>> {
         let distance = |schema: &Schema| {
-            let (against, known) =
-                Distance::of(Sub::root(schema), &Shape::root(Some(schema), document.root(), &[]), document.root())
-                    .meaning;
-            (known, against)
+            let shape = Shape::root(Some(schema), document.root(), &[]);
+            let (against, known) = Distance::of(Sub::root(schema), &shape, document.root()).meaning;
+            (!self.is_for_others(schema, &shape, document)).then_some((known, against))
         };
-        let ((Reverse(known), _), schema) =
-            self.plain.iter().rev().map(|schema| (distance(schema), schema)).min_by_key(|(distance, _)| *distance)?;
-        let is_meant = known > 0
-            || (self.plain.len() == 1 && !(has_api_version(document) && schema.json().get("properties").is_some()));
-        is_meant.then(|| schema.clone())
+        let candidates = self.plain.iter().rev().filter_map(|schema| Some((distance(schema)?, schema)));
+        let ((Reverse(known), _), schema) = candidates.min_by_key(|(distance, _)| *distance)?;
+        (known > 0 || self.plain.len() == 1).then(|| schema.clone())
+    }
+
+    /// Whether the document says that it is something else. A chart's schema comes with a whole
+    /// repository, so the document must also look like its values.
+    fn is_for_others(&self, schema: &Schema, shape: &Shape, document: &Document) -> bool {
+        let keys = shape.properties();
+        let takes_objects = keys.is_empty() || shape.declares("apiVersion") || shape.declares("kind");
+        if !schema.id.ends_with("values.schema.json") || self.declared.contains(&schema.id) {
+            return has_api_version(document) && !takes_objects;
+        }
+        let Some(root) = document.root() else { return false };
+        let is_foreign = |key: &str| !shape.allows(key) && did_you_mean(key, keys.iter().copied()).is_none();
+        let foreign = root.members().iter().filter(|member| is_foreign(&member.key)).count();
+        !root.is_map()
+            || foreign * 2 > root.count()
+            || (root.get("apiVersion").is_some() && !shape.declares("apiVersion"))
     }
 }
 

@@ -10,8 +10,15 @@ use super::{Schema, Sub, Types};
 use crate::yaml::{Node, Segment};
 
 /// Bounds the work for schemas whose alternatives refer to each other.
-const MAX_PARTS: usize = 200;
+const BUDGET: Budget = Budget { parts: 200, branches: 600 };
 const LEADING_KEYS: &[&str] = &["apiVersion", "kind", "metadata", "name"];
+
+#[derive(Clone, Copy)]
+struct Budget {
+    parts: usize,
+    /// Shared by all the lists within lists, which would otherwise multiply.
+    branches: usize,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Shape<'s> {
@@ -71,21 +78,21 @@ impl<'s> Shape<'s> {
 
     fn of(schemas: impl IntoIterator<Item = Sub<'s>>, node: Option<Node>, kept: &[usize]) -> Self {
         let mut shape = Self::default();
-        let mut budget = MAX_PARTS;
+        let mut budget = BUDGET;
         for schema in schemas {
             shape.add(schema, node, kept, &mut budget);
         }
         shape
     }
 
-    fn add(&mut self, schema: Sub<'s>, node: Option<Node>, kept: &[usize], budget: &mut usize) {
-        if *budget == 0
+    fn add(&mut self, schema: Sub<'s>, node: Option<Node>, kept: &[usize], budget: &mut Budget) {
+        if budget.parts == 0
             || !schema.json.is_object()
             || self.parts.iter().any(|part| std::ptr::eq(part.json, schema.json))
         {
             return;
         }
-        *budget -= 1;
+        budget.parts -= 1;
         self.parts.push(schema);
         let mut also = Vec::new();
         let mut alternatives = Vec::new();
@@ -126,14 +133,17 @@ impl<'s> Shape<'s> {
         keyword: &str,
         node: Option<Node>,
         kept: &[usize],
-        budget: &mut usize,
+        budget: &mut Budget,
     ) {
         let subs: Vec<_> = schema.list(keyword).collect();
+        let Some(left) = budget.branches.checked_sub(subs.len()) else { return };
+        budget.branches = left;
         let mut alone = |branch: &Sub<'s>| {
             let mut shape = Self::default();
             // Each branch gets a share, so that a long list of small ones is read whole.
-            let mut share = *budget / 4;
+            let mut share = Budget { parts: budget.parts / 4, ..*budget };
             shape.add(*branch, node, &[], &mut share);
+            budget.branches = share.branches;
             shape
         };
         let branches: Vec<_> =

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos::task::{spawn_local, tick};
+use leptos::task::spawn_local;
 
 use super::checking::Checked;
 use super::definitions::Loading;
@@ -17,6 +17,7 @@ use super::rescue;
 use super::side::Side;
 use super::toast::Toast;
 use crate::browser::disk::Picked;
+use crate::browser::dom;
 use crate::finding::{Finding, Tally};
 use crate::form::{Command, Form, FormState};
 use crate::kinds::Overview;
@@ -251,8 +252,7 @@ impl App {
         self.pacing.hurry(self.current.get_untracked());
         self.active.set(Some(path.clone()));
         spawn_local(async move {
-            // The rows must be drawn first.
-            tick().await;
+            dom::drawn().await;
             land(&path, landing);
         });
     }

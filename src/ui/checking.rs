@@ -10,15 +10,14 @@ use super::app::App;
 use super::intake;
 use super::side::Side;
 use crate::browser::worker::{Reply, Task, Worker};
-use crate::check::UNFINISHED;
+use crate::check::{LIMIT_SECONDS, OutOfSteps, unfinished};
 use crate::finding::{Finding, Tally};
 use crate::kinds::Overview;
 use crate::workspace::{Change, File, FileId, Outbox, Report};
-use crate::yaml::{Path, Source};
+use crate::yaml::Source;
 
 /// Other files wait for a pause this long, so that the worker is free for the next key.
 const QUIET_MS: u32 = 600;
-const CHECK_SECONDS: u32 = 10;
 /// Loading the worker includes its download.
 const START_SECONDS: u32 = 60;
 
@@ -37,6 +36,8 @@ pub struct Checked {
 #[derive(Default)]
 struct Link {
     worker: Option<Worker>,
+    /// Counts the workers that have failed.
+    number: usize,
     is_ready: bool,
     outbox: Outbox,
     job: Option<Job>,
@@ -82,8 +83,15 @@ impl Checking {
             return;
         }
         // A reply may drop the very listener that brings it.
-        let worker = Worker::start(move |reply| spawn_local(async move { self.receive(reply) }));
-        self.link.set_value(Link { worker, deadline: Some(self.deadline(START_SECONDS)), ..Link::default() });
+        let number = self.link.read_value().number;
+        let receive = move |reply| {
+            // A worker that has failed may have more to say, which must not be held against the next.
+            if self.link.read_value().number == number {
+                self.receive(reply);
+            }
+        };
+        let worker = Worker::start(move |reply| spawn_local(async move { receive(reply) }));
+        self.link.set_value(Link { worker, number, deadline: Some(self.deadline(START_SECONDS)), ..Link::default() });
     }
 
     fn deadline(self, seconds: u32) -> Timeout {
@@ -130,7 +138,7 @@ impl Checking {
                 }
                 Job::Import => Task::ImportTerraform(self.app.imports.read_untracked()[0].1.clone()),
             });
-            (link.job, link.deadline) = (Some(job), Some(self.deadline(CHECK_SECONDS)));
+            (link.job, link.deadline) = (Some(job), Some(self.deadline(LIMIT_SECONDS)));
         }
     }
 
@@ -143,6 +151,7 @@ impl Checking {
                 self.link.write_value().job = None;
                 intake::finish_import(self.app, result);
             }
+            Reply::OutOfSteps => return self.fail(OutOfSteps::CAUSE),
             Reply::Crashed if self.link.read_value().is_ready => return self.fail("the checker crashed on this file"),
             Reply::Crashed => return self.fail("the checker could not be loaded"),
         }
@@ -152,12 +161,11 @@ impl Checking {
     /// The file gets a finding in place of its check, and is not tried again until something changes.
     fn fail(self, cause: &str) {
         let link = std::mem::take(&mut *self.link.write_value());
+        self.link.write_value().number = link.number + 1;
         match link.job.or_else(|| self.next_job()) {
             Some(Job::Import) => intake::finish_import(self.app, Err(format!("Reading it did not finish: {cause}."))),
             job => {
-                let finding = UNFINISHED
-                    .at(Path::ROOT, format!("The check against the schema and rules did not finish: {cause}."));
-                let finding = finding.hint("Editing and Download still work. The next edit tries again.");
+                let finding = unfinished(cause).hint("Editing and Download still work. The next edit tries again.");
                 self.publish(job, Report { findings: vec![finding], ..Report::default() });
             }
         }

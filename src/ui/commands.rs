@@ -31,7 +31,7 @@ pub fn palette(app: App) {
         let hits = app.read_form(|form, state| form.search(state, query)).unwrap_or_default();
         let fields = hits.into_iter().map(|hit| Item {
             detail: hit.detail,
-            ..Item::new(hit.trail, move || app.reveal(hit.path.clone(), Landing::Control))
+            ..Item::new(hit.trail, move || app.reveal(hit.path.clone(), Landing::Value))
         });
         let files = app.read(|workspace| {
             let item = |id: FileId, name: &str| Item::new(name, move || show(app, id));

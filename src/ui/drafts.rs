@@ -15,7 +15,7 @@ use leptos::task::spawn_local;
 use super::app::App;
 use super::sharing;
 use crate::browser::store::{self, Row};
-use crate::workspace::{Draft, File, FileId, StoredFile, Workspace};
+use crate::workspace::{Draft, File, FileId, Storable, StoredFile, Workspace};
 use crate::yaml::Source;
 
 const DELAY_MS: u32 = 600;
@@ -24,13 +24,16 @@ const TURN_MS: f64 = 25.0;
 const CURRENT: &str = "current";
 const FORMAT_1: &str = "draft";
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+/// From best to worst.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kept {
     #[default]
     Loading,
     OnDevice,
-    /// Secrets, or a text in which they cannot be found.
-    PartlyInTab,
+    /// The original files have those that the tab would take with it.
+    SecretsInTab,
+    /// A new secret, or a text in which secrets cannot be found.
+    EditsInTab,
     Nowhere,
 }
 
@@ -42,12 +45,12 @@ struct Slot {
     writing: String,
     /// Of the file, as it is stored.
     revision: u64,
-    needs_tab: bool,
+    kept: Kept,
 }
 
 impl Slot {
     fn new(key: String, seen: String, revision: u64) -> Self {
-        Self { key, seen, writing: String::new(), revision, needs_tab: false }
+        Self { key, seen, writing: String::new(), revision, kept: Kept::OnDevice }
     }
 
     fn keep_in_tab(&self, file: &File) -> bool {
@@ -170,7 +173,7 @@ impl Drafts {
         });
         EventListener::new(&window(), "pagehide", move |_| self.flush()).forget();
         let guard = move |event: &web_sys::Event| {
-            if app.kept.get_untracked() == Kept::Nowhere
+            if app.kept.get_untracked() >= Kept::EditsInTab
                 && app.read(|workspace| workspace.files().iter().any(File::is_changed))
             {
                 event.prevent_default();
@@ -207,9 +210,9 @@ impl Drafts {
     }
 
     /// The rows to write in this turn, and the revision of each file among them.
-    fn writes(self, workspace: &Workspace) -> (Vec<(String, Row)>, Vec<(FileId, u64)>, bool) {
+    fn writes(self, workspace: &Workspace) -> (Vec<(String, Row)>, Vec<(FileId, u64)>) {
         let (slots, start) = (&mut self.state.write_value().slots, Date::now());
-        let (mut rows, mut files, mut fits_in_tab) = (Vec::new(), Vec::new(), true);
+        let (mut rows, mut files) = (Vec::new(), Vec::new());
         for (_, slot) in slots.extract_if(|id, _| workspace.file(*id).is_none()) {
             store::set_tab_entry(&slot.key, None);
             rows.push((slot.seen, Row { key: slot.key, stamp: String::new(), draft: String::new() }));
@@ -219,10 +222,16 @@ impl Drafts {
             if slot.revision == file.revision || Date::now() - start > TURN_MS {
                 continue;
             }
-            let screened = workspace.screened(file);
-            slot.needs_tab = screened != Some(file.exact());
+            let Storable { file: screened, is_complete } = workspace.storable(file);
+            slot.kept = match is_complete {
+                _ if screened == Some(file.exact()) => Kept::OnDevice,
+                true => Kept::SecretsInTab,
+                false => Kept::EditsInTab,
+            };
             slot.writing = if screened.is_some() { stamp(count) } else { slot.seen.clone() };
-            fits_in_tab &= !slot.needs_tab || slot.keep_in_tab(file);
+            if slot.kept != Kept::OnDevice && !slot.keep_in_tab(file) && slot.kept == Kept::EditsInTab {
+                slot.kept = Kept::Nowhere;
+            }
             let row = |file| {
                 (
                     slot.seen.clone(),
@@ -232,12 +241,12 @@ impl Drafts {
             rows.extend(screened.map(row));
             files.push((file.id, file.revision));
         }
-        (rows, files, fits_in_tab)
+        (rows, files)
     }
 
     async fn save(self) {
         let app = self.app;
-        let (rows, files, fits_in_tab) = app.read(|workspace| self.writes(workspace));
+        let (rows, files) = app.read(|workspace| self.writes(workspace));
         let is_idle = rows.is_empty() || app.kept.get_untracked() == Kept::Loading;
         let contested = if is_idle { Some(Vec::new()) } else { store::write(rows).await };
         self.state.write_value().is_busy = false;
@@ -250,7 +259,7 @@ impl Drafts {
             for (count, (id, revision)) in files.iter().enumerate() {
                 let Some(slot) = slots.get_mut(id) else { continue };
                 let is_contested = contested.contains(&slot.key);
-                if is_contested || !slot.needs_tab {
+                if is_contested || slot.kept == Kept::OnDevice {
                     store::set_tab_entry(&slot.key, None);
                 }
                 (slot.seen, slot.revision) = (slot.writing.clone(), *revision);
@@ -264,8 +273,10 @@ impl Drafts {
             }
             if !files.is_empty() {
                 store::set_tab_entry(FORMAT_1, None);
-                let kept = if slots.values().any(|slot| slot.needs_tab) { Kept::PartlyInTab } else { Kept::OnDevice };
-                app.kept.set(if fits_in_tab { kept } else { Kept::Nowhere });
+            }
+            let kept = slots.values().map(|slot| slot.kept).max().unwrap_or(Kept::OnDevice);
+            if (!is_idle || !files.is_empty()) && ![kept, Kept::Loading].contains(&app.kept.get_untracked()) {
+                app.kept.set(kept);
             }
             slots.len() > workspace.files().len()
                 || workspace

@@ -1,5 +1,7 @@
 //! The list of open files, by folder, each with its problems.
 
+use std::collections::HashMap;
+
 use leptos::prelude::*;
 
 use super::app::App;
@@ -14,17 +16,22 @@ struct Status {
     tally: Option<Tally>,
 }
 
-/// With its path, and whether it is the first of its folder.
-type Entry = (FileId, String, bool);
+/// With its path, whether it is the first of its folder, and which it is of those with that path.
+type Entry = (FileId, String, bool, usize);
 
 pub fn view(app: App) -> AnyView {
     let entries = Memo::new(move |_| {
-        let mut last = String::new();
+        let (mut last, mut counts) = (String::new(), HashMap::new());
         let entry = |file: &File| {
             let folder = paths::split(&file.name).0;
             let is_first = last != folder;
             folder.clone_into(&mut last);
-            (file.id, file.name.clone(), is_first)
+            (
+                file.id,
+                file.name.clone(),
+                is_first,
+                *counts.entry(file.name.clone()).and_modify(|count| *count += 1).or_insert(1),
+            )
         };
         app.read(|workspace| workspace.files().iter().map(entry).collect::<Vec<Entry>>())
     });
@@ -53,7 +60,7 @@ pub fn view(app: App) -> AnyView {
     .into_any()
 }
 
-fn file(app: App, (id, path, is_first): Entry, statuses: Memo<Vec<(FileId, Status)>>) -> AnyView {
+fn file(app: App, (id, path, is_first, nth): Entry, statuses: Memo<Vec<(FileId, Status)>>) -> AnyView {
     let status = Memo::new(move |_| {
         let statuses = statuses.read();
         statuses.binary_search_by_key(&id, |(id, _)| *id).map_or(Status::default(), |found| statuses[found].1)
@@ -77,7 +84,7 @@ fn file(app: App, (id, path, is_first): Entry, statuses: Memo<Vec<(FileId, Statu
         {folder}
         <li class:current=is_current>
             <button class="entry" title=path.clone() aria-current=move || is_current.get().to_string() on:click=move |_| app.show_file(id)>
-                <span class="name">{name.to_owned()}</span>
+                <span class="name">{if nth > 1 { format!("{name} ({nth})") } else { name.into() }}</span>
                 {marks}
             </button>
             <button class="icon close" aria-label=format!("Close {path}") on:click=move |_| commands::close(app, id)></button>

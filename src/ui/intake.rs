@@ -15,7 +15,7 @@ use crate::browser::{dom, heap};
 use crate::finding::counted;
 use crate::kinds::{Imported, is_terraform};
 use crate::schema::brings_schemas;
-use crate::workspace::{DocumentId, FileId, Taken, paths};
+use crate::workspace::{DocumentId, Taken, paths};
 use crate::yaml::{Source, decode};
 
 const MAX_FILES: usize = 5000;
@@ -61,24 +61,23 @@ pub fn open(app: App, files: JsValue) {
         let shown = app.current.get_untracked();
         let opened = app.change(|workspace| {
             let opened = workspace.take_in(sources);
-            let savable = opened.iter().map(|(id, _)| *id).zip(handles).filter(|(_, handle)| handle.can_save());
+            let savable = opened.iter().map(|taken| taken.id).zip(handles).filter(|(_, handle)| handle.can_save());
             app.handles.write_value().extend(savable);
             opened
         });
         // A schema on its own is meant for the document on show.
-        if let Some(&(id, _)) =
+        if let Some(&Taken { id, .. }) =
             opened.get(first_document.unwrap_or(0)).filter(|_| first_document.is_some() || shown.is_none())
         {
             app.show_file(id);
         }
-        let filled: usize =
-            opened.iter().map(|(_, taken)| if let Taken::Draft { filled } = taken { *filled } else { 0 }).sum();
+        let filled: usize = opened.iter().map(|taken| taken.filled).sum();
         let has_changes =
-            |(id, _): &(FileId, Taken)| app.read(|workspace| workspace.file(*id).is_some_and(|file| file.is_changed()));
+            |Taken { id, .. }: &Taken| app.read(|workspace| workspace.file(*id).is_some_and(|file| file.is_changed()));
         if !failures.is_empty() {
             app.warn(failures.join("\n"));
         } else if filled > 0 {
-            app.tell(format!("Took {} back from the original.", counted(filled, "secret")));
+            app.tell(format!("Took {} back into your draft.", counted(filled, "secret")));
         } else if opened.iter().any(has_changes) {
             app.tell("This was open already, and your changes are kept. The Changes tab can revert them.");
         }
@@ -125,8 +124,13 @@ pub fn finish_import(app: App, result: Result<Imported, String>) {
             match imported.left_out.is_empty() {
                 true => app.tell(found + "."),
                 false => app.warn(format!(
-                    "{found}. Not carried over, as comments in the YAML also say:\n{}",
-                    imported.left_out.join("\n")
+                    "{found}. Comments in the YAML list what was not carried over:\n{}{}",
+                    imported.left_out[..imported.left_out.len().min(3)].join("\n"),
+                    imported
+                        .left_out
+                        .len()
+                        .checked_sub(4)
+                        .map_or(String::new(), |more| format!("\nand {} more", more + 1))
                 )),
             }
         }

@@ -38,7 +38,11 @@ fn picture(app: App, Picture { title, detail, figure }: Picture) -> AnyView {
             view! { <div class="flow">{columns.into_iter().enumerate().map(column).collect::<Vec<_>>()}</div> }
                 .into_any()
         }
-        Figure::Text(text) => view! { <p class="literal">{text}</p> }.into_any(),
+        Figure::Text(text) => {
+            let parts: Vec<_> =
+                text.split_inclusive(',').map(|part| view! { <span>{part.to_owned()}</span> }).collect();
+            view! { <p class="literal">{parts}</p> }.into_any()
+        }
     };
     view! { <h2>{title} " " <span>{detail}</span></h2> {figure} }.into_any()
 }

@@ -24,7 +24,8 @@ pub fn view(app: App) -> AnyView {
     let kept = move || match app.kept.get() {
         Kept::Loading => "",
         Kept::OnDevice => "Draft kept on this device",
-        Kept::PartlyInTab => "Draft kept; secrets only in this tab",
+        Kept::SecretsInTab => "Draft kept; secrets only in this tab",
+        Kept::EditsInTab => "Some edits are kept only in this tab",
         Kept::Nowhere => "No draft kept: storage is full or denied",
     };
     view! {
@@ -37,7 +38,7 @@ pub fn view(app: App) -> AnyView {
                 <button class="icon undo" aria-label="Undo" title="Undo" disabled=cannot(File::can_undo) on:click=move |_| app.undo(false)></button>
                 <button class="icon redo wide" aria-label="Redo" title="Redo" disabled=cannot(File::can_redo) on:click=move |_| app.undo(true)></button>
                 <button class="button find wide" aria-haspopup="dialog" aria-keyshortcuts="Control+K Meta+K" on:click=move |_| commands::palette(app)>"Find" <kbd aria-hidden="true">"Ctrl K"</kbd></button>
-                <span class="stored" class:failed=move || app.kept.get() == Kept::Nowhere role="status">{kept}</span>
+                <span class="stored" class:failed=move || { app.kept.get() >= Kept::EditsInTab } role="status">{kept}</span>
                 <button class="button wide" on:click=move |_| sharing::share(app)>"Share"</button>
                 <button class="button wide" on:click=move |_| saving::copy_file(app)>"Copy"</button>
                 <button class="button" class:primary=move || !can_save.get() on:click=move |_| saving::download(app)>"Download"</button>

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::secrets::{Scan, Screened, blanks_in, may_hold_secrets};
 use super::{File, FileId, Workspace};
+use crate::form::secrecy::BLANK;
 use crate::yaml::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,6 +70,15 @@ impl File {
     }
 }
 
+/// What may be stored where other sites of this origin can read it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Storable {
+    /// The last text in which secrets could be found, with those blanked. None if there never was one.
+    pub file: Option<StoredFile>,
+    /// Whether it and the original file together have all that the user typed.
+    pub is_complete: bool,
+}
+
 impl Workspace {
     /// Whether secrets can be told from the rest of this text, or it plainly has none.
     fn can_screen(&self, file: &File, source: &Source) -> bool {
@@ -80,36 +90,50 @@ impl Workspace {
         source.is_sound() || !(may_hold_secrets(source.text()) || (0..file.states.len()).any(marks_secrets))
     }
 
-    /// What may be stored where other sites of this origin can read it: the last text in which
-    /// secrets could be found, with those blanked. None if there never was one.
-    pub fn screened(&self, file: &File) -> Option<StoredFile> {
-        let exact = file.exact();
-        let scan = Scan { catalog: &self.catalog, picks: &exact.picks };
-        let source = [Some(&file.source), file.last_sound.as_ref()]
-            .into_iter()
-            .flatten()
-            .find(|source| self.can_screen(file, source))?;
+    /// Lends what is known of the file's secrets.
+    fn with_secrets<T>(&self, file: &File, read: impl FnOnce(Scan, &mut Screened) -> Option<T>) -> Option<T> {
+        let picks: Vec<_> = file.states.iter().map(|state| state.pick.clone()).collect();
+        let scan = Scan { catalog: &self.catalog, picks: &picks };
         // The baseline does not change, so it is scanned again only when what marks its secrets does.
-        let marks = (self.catalog.generation(), exact.picks.clone());
+        let marks = (self.catalog.generation(), picks.clone());
         let mut kept = file.screened.lock().ok()?;
-        let screen =
-            || if self.can_screen(file, &file.baseline) { scan.screen(&file.baseline) } else { Screened::default() };
-        let own = kept.take().filter(|(known, _)| *known == marks).unwrap_or_else(|| (marks, screen()));
-        let (_, original) = kept.insert(own);
-        let (text, baseline) = match source.text() == file.baseline.text() {
-            true => (original.text.clone(), None),
-            false => (scan.blanked(source, &original.secrets), Some(original.text.clone())),
-        };
-        Some(StoredFile { text, baseline, ..exact })
+        if kept.as_ref().is_none_or(|(known, _)| *known != marks) {
+            let screened =
+                if self.can_screen(file, &file.baseline) { scan.screen(&file.baseline) } else { Screened::default() };
+            let earlier = kept.take().map(|(_, old)| [old.secrets, old.later].concat()).unwrap_or_default();
+            *kept = Some((marks, Screened { later: earlier, ..screened }));
+        }
+        read(scan, &mut kept.as_mut()?.1)
+    }
+
+    pub fn storable(&self, file: &File) -> Storable {
+        let stored = self.with_secrets(file, |scan, known| {
+            let has_none = known.secrets.is_empty() && known.later.is_empty();
+            let is_fit = |source: &&Arc<Source>| source.is_sound() || (has_none && self.can_screen(file, source));
+            let source = [Some(&file.source), file.last_sound.as_ref()].into_iter().flatten().find(is_fit)?;
+            let is_as_opened = source.text() == file.baseline.text();
+            let text = if is_as_opened && known.later.is_empty() {
+                known.text.clone()
+            } else {
+                scan.blanked(source, known, true)
+            };
+            let is_complete =
+                Arc::ptr_eq(source, &file.source) && known.later.iter().all(|secret| secret.starts_with(BLANK));
+            let baseline = (!is_as_opened).then(|| known.text.clone());
+            Some((StoredFile { text, baseline, ..file.exact() }, is_complete))
+        });
+        Storable {
+            is_complete: !file.is_changed() || stored.as_ref().is_some_and(|(_, is_complete)| *is_complete),
+            file: stored.map(|(file, _)| file),
+        }
     }
 
     /// What a link carries, and how many secrets it leaves out. None while they cannot be found.
     pub fn shared(&self, id: FileId) -> Option<(StoredFile, usize)> {
         let file = self.file(id).filter(|file| self.can_screen(file, &file.source))?;
-        let exact = file.exact();
-        let text = Scan { catalog: &self.catalog, picks: &exact.picks }.blanked(&file.source, &[]);
+        let text = self.with_secrets(file, |scan, known| Some(scan.blanked(&file.source, known, false)))?;
         let (name, left_out) = (super::paths::split(&file.name).1.into(), blanks_in(&text).count());
-        Some((StoredFile { name, text, baseline: None, is_saved: false, ..exact }, left_out))
+        Some((StoredFile { name, text, baseline: None, is_saved: false, ..file.exact() }, left_out))
     }
 
     pub fn restore(&mut self, files: Vec<StoredFile>) -> Vec<FileId> {
@@ -127,7 +151,7 @@ impl Workspace {
 
     /// Fills a file's blanks from its original, and gives how many that was.
     pub fn fill_blanks(&mut self, id: FileId, original: &Source) -> usize {
-        let Some(file) = self.file(id).filter(|file| file.baseline.text().contains(crate::form::secrecy::BLANK)) else {
+        let Some(file) = self.file(id).filter(|file| file.baseline.text().contains(BLANK)) else {
             return 0;
         };
         let (picks, before) = (file.exact().picks, file.blanks());

@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use self::changes::{Change, changes};
-pub use self::draft::{Draft, StoredFile};
+pub use self::draft::{Draft, Storable, StoredFile};
 pub use self::file::{File, FileId};
 pub use self::intake::Taken;
 pub use self::mirror::{Outbox, Report, Request};
@@ -224,6 +224,7 @@ impl Workspace {
             .collect();
         let own: Vec<_> = file.source.documents().cloned().collect();
         let subjects = file.source.documents().enumerate().map(|(index, document)| Subject {
+            catalog: &self.catalog,
             choice: &choices[index],
             state: &file.states[index].form,
             context: Context {

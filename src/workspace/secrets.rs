@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::form::embedded::secrets_in;
 use crate::form::secrecy::{self, BLANK, Under};
 use crate::schema::{Catalog, Schema, Shape, brings_schemas};
 use crate::yaml::{Document, Node, Path, Segment, Source};
@@ -22,6 +23,8 @@ pub struct Screened {
     /// With numbered blanks.
     pub text: String,
     pub secrets: Vec<String>,
+    /// Those that were typed since, as far as they were seen.
+    pub later: Vec<String>,
 }
 
 /// Where a secret stands, in terms that outlive changes elsewhere: its document's kind and name,
@@ -43,9 +46,24 @@ impl Scan<'_> {
         all
     }
 
-    /// The text with a blank for each secret. One that is among the `original` secrets gets its number there.
-    pub fn blanked(self, source: &Source, original: &[String]) -> String {
-        replaced(source.text(), self.spans(source), |secret| match original.iter().position(|known| known == secret) {
+    /// The text with a blank for each secret. With `numbers`, one that the file was opened with gets its number there.
+    pub fn blanked(self, source: &Source, known: &mut Screened, numbers: bool) -> String {
+        let (text, mut spans) = (source.text(), self.spans(source));
+        let found: Vec<_> = spans.iter().map(|span| &text[span.clone()]).collect();
+        let vanished = known
+            .secrets
+            .iter()
+            .chain(&known.later)
+            .filter(|secret| !found.contains(&secret.as_str()) && !secret.starts_with(BLANK));
+        let still_there: Vec<_> = vanished.flat_map(|secret| strays(text, secret, &known.text)).collect();
+        spans.extend(still_there);
+        let spans = outermost(spans);
+        let typed = spans
+            .iter()
+            .map(|span| &text[span.clone()])
+            .filter(|secret| !known.secrets.iter().any(|old| old == secret));
+        known.later = typed.map(Into::into).collect();
+        replaced(text, spans, |secret| match known.secrets.iter().position(|old| old == secret).filter(|_| numbers) {
             _ if secret.starts_with(BLANK) => None,
             Some(number) => Some(format!("{BLANK}-{}", number + 1)),
             None => Some(BLANK.into()),
@@ -59,7 +77,7 @@ impl Scan<'_> {
             number += 1;
             (!secret.starts_with(BLANK)).then(|| format!("{BLANK}-{number}"))
         });
-        Screened { text, secrets }
+        Screened { text, secrets, later: Vec::new() }
     }
 
     /// The text with each numbered blank of `baseline` filled from the same place in `original`.
@@ -77,7 +95,12 @@ impl Scan<'_> {
         for span in self.spans(source) {
             let (index, path) = source.place_at(span.start);
             let Some(document) = source.document(index) else { continue };
-            let place = format!("{:?} {}", crate::form::title(document), crate::form::trail(document, &path));
+            let place = format!(
+                "{:?} {:?} {}",
+                crate::form::title(document),
+                document.str_at(&["metadata", "namespace"]),
+                crate::form::trail(document, &path)
+            );
             let nth = found.iter().filter(|((other, _), _)| *other == place).count();
             found.push(((place, nth), &source.text()[span]));
         }
@@ -96,7 +119,7 @@ pub fn blanks_in(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// For a text that does not parse, in which secrets cannot be told from the rest.
 pub fn may_hold_secrets(text: &str) -> bool {
-    secrecy::mentions_secret(text) || !in_text(text).is_empty()
+    secrecy::mentions_secret(text) || text.contains("stringData") || !secrets_in(text).is_empty()
 }
 
 fn replaced(text: &str, spans: Vec<Range<usize>>, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
@@ -111,11 +134,14 @@ fn replaced(text: &str, spans: Vec<Range<usize>>, mut replacement: impl FnMut(&s
 }
 
 fn in_document(document: &Document, schema: Option<&Schema>) -> Vec<Range<usize>> {
-    let mut walk = Walk { document, spans: in_text(document.text()) };
+    let mut walk = Walk { document, spans: secrets_in(document.text()) };
     let schema =
         schema.filter(|schema| [&schema.root].into_iter().chain(&schema.library).any(|file| file.marks_secrets()));
     if let Some(root) = document.root().filter(|_| {
-        schema.is_some() || secrecy::mentions_secret(document.text()) || secrecy::is_secret_section(document, "data")
+        schema.is_some()
+            || secrecy::mentions_secret(document.text())
+            || document.text().contains("stringData")
+            || secrecy::is_secret_section(document, "data")
     }) {
         walk.visit(root, Under::Root, &Shape::root(schema, Some(root), &[]), Secrecy::None);
     }
@@ -123,10 +149,30 @@ fn in_document(document: &Document, schema: Option<&Schema>) -> Vec<Range<usize>
     let applied = document.get(&Path::of_keys(&["metadata", "annotations", LAST_APPLIED]));
     spans.extend(applied.filter(|_| !spans.is_empty()).map(trimmed_span));
     spans.extend(blanks_in(document.text()));
-    // Of two that overlap, the outer one stays.
+    outermost(spans)
+}
+
+fn outermost(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
     spans.sort_by_key(|span| (span.start, usize::MAX - span.end));
     spans.dedup_by(|next, kept| next.start < kept.end);
     spans
+}
+
+/// Where a secret still stands after what made it one is gone, as when its line is commented out.
+/// In a line that the file was opened with, the same word is something else.
+fn strays(text: &str, secret: &str, opened: &str) -> Vec<Range<usize>> {
+    let parts = secret.lines().map(|line| line.trim().trim_matches(['"', '\''])).filter(|part| part.len() > 3);
+    let places =
+        [secret].into_iter().filter(|whole| whole.len() > 3).chain(parts).flat_map(|part| text.match_indices(part));
+    let is_stray = |span: &Range<usize>| {
+        let (before, after) = (&text[..span.start], &text[span.end..]);
+        let line =
+            &text[before.rfind('\n').map_or(0, |end| end + 1)..span.end + after.find('\n').unwrap_or(after.len())];
+        !before.ends_with(char::is_alphanumeric)
+            && !after.starts_with(char::is_alphanumeric)
+            && !opened.lines().any(|old| old == line.trim_end_matches('\r'))
+    };
+    places.map(|(start, part)| start..start + part.len()).filter(is_stray).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,7 +192,8 @@ impl Walk<'_> {
     fn visit(&mut self, node: Node, place: Under, shape: &Shape, secrecy: Secrecy) {
         let secrecy = if secrecy::is_marked_secret(shape) { Secrecy::All } else { secrecy };
         if let Some(text) = node.text() {
-            let is_secret = secrecy == Secrecy::All || (secrecy == Secrecy::Scalars && node.as_bool().is_none());
+            let is_secret = secrecy == Secrecy::All
+                || (secrecy == Secrecy::Scalars && node.as_bool().is_none() && !secrecy::is_file_path(text));
             if (is_secret || text.len() > 30 && text.contains("PRIVATE KEY-----"))
                 && !text.is_empty()
                 && !node.is_null()
@@ -156,11 +203,21 @@ impl Walk<'_> {
             }
             return;
         }
+        // What an alias stands for is seen at its anchor, and a few aliases can stand for a million values.
+        if node.alias_name().is_some() && secrecy == Secrecy::None && shape.is_free_form() {
+            return;
+        }
         let inner = |segment: &dyn Fn() -> Segment, child| {
             if shape.is_free_form() { Shape::default() } else { shape.child(&segment(), Some(child), &[]) }
         };
+        let mut follows_flag = false;
         for (index, item) in node.items().enumerate() {
-            self.visit(item, Under::List, &inner(&|| index.into(), item), secrecy);
+            let flag = item.text().filter(|text| text.starts_with("--"));
+            let own =
+                if follows_flag && flag.is_none() && secrecy == Secrecy::None { Secrecy::Scalars } else { secrecy };
+            let under = if place == Under::Key("secretGenerator") { place } else { Under::List };
+            self.visit(item, under, &inner(&|| index.into(), item), own);
+            follows_flag = flag.is_some_and(|flag| !flag.contains(['=', ' ']) && secrecy::is_secret_name(flag));
         }
         for member in node.members() {
             let (key, value) = (&*member.key, member.entry.value());
@@ -180,51 +237,4 @@ impl Walk<'_> {
 fn trimmed_span(node: Node) -> Range<usize> {
     let span = node.value_span();
     span.start..span.start + node.value_source().trim_end().len()
-}
-
-/// Secrets inside longer texts and comments: `--password=x`, a line `token: x`, and `://user:x@`.
-fn in_text(text: &str) -> Vec<Range<usize>> {
-    let is_name = |mark: char| mark.is_ascii_alphanumeric() || "_-.".contains(mark);
-    let found = memchr::memchr2_iter(b'=', b':', text.as_bytes()).filter_map(|at| {
-        let after = &text[at + 1..];
-        if let Some(rest) = after.strip_prefix("//") {
-            let authority =
-                &rest[..rest.find(|mark: char| mark.is_whitespace() || "/\"'".contains(mark)).unwrap_or(rest.len())];
-            let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
-            let start = at + 3 + user.len() + 1;
-            return Some(start..start + password.len());
-        }
-        let before = text[..at].trim_end_matches([' ', '"', '\'']);
-        let lead = before.trim_end_matches(is_name);
-        let is_assignment = text.as_bytes()[at] == b'=';
-        // In prose, a word before a colon is no key.
-        let is_key = || {
-            lead.trim_end_matches([' ', '\t', '#', '-', '"', '\''])
-                .chars()
-                .last()
-                .is_none_or(|last| "\n\r{,".contains(last))
-        };
-        if !secrecy::is_secret_name(&before[lead.len()..]) || !(is_assignment || is_key()) {
-            return None;
-        }
-        let value = after.trim_start_matches(' ');
-        let quote = value.chars().next().filter(|first| "\"'".contains(*first));
-        let value = &value[usize::from(quote.is_some())..];
-        let is_end = |mark: char| {
-            "\n\r\\\"'".contains(mark) || (quote.is_none() && (mark.is_whitespace() || ",;&]}".contains(mark)))
-        };
-        let start = text.len() - value.len();
-        let value = &value[..value.find(is_end).unwrap_or(value.len())];
-        let is_syntax = quote.is_none()
-            && (value.starts_with(['|', '>', '{', '[', '*', '!', '#', '=', '~'])
-                || ["true", "false", "null", "yes", "no", "on", "off", "vault"].contains(&&*value.to_lowercase()));
-        (!is_syntax).then_some(start..start + value.len())
-    });
-    found
-        .filter(|span| {
-            !span.is_empty()
-                && !text[span.clone()].starts_with('$')
-                && !["ENC[", "vault ", "{{"].iter().any(|start| text[span.clone()].starts_with(start))
-        })
-        .collect()
 }

@@ -44,6 +44,7 @@ scenario("a secret survives a reload, but is a blank in a new tab until the orig
   await user.page.keyboard.type("\n  token: [hunter3");
   await user.page.waitForTimeout(1000);
   assert.doesNotMatch(await user.stored(), /hunter/);
+  await user.page.getByText("Some edits are kept only in this tab").waitFor();
   const next = await kill(user);
   assert.ok((await next.problems()).includes("A secret was left out here."));
   assert.deepEqual(

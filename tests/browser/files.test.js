@@ -149,6 +149,10 @@ scenario("Ctrl+K finds a field that is not set, a file and a command", async (us
   };
   await find("runasuser");
   await eventually(async () => assert.equal(await user.focused(), "/securityContext/runAsUser"));
+  await find("image");
+  await eventually(async () => assert.equal(await user.focused(), "/image"));
+  await user.page.keyboard.type("new");
+  assert.equal(await user.field("/image").inputValue(), "new");
   await find("other.y");
   await user.field("/a").waitFor();
   await find("close the file");

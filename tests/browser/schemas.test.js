@@ -84,6 +84,9 @@ scenario("the text pane completes keys and values, and explains on hover", async
     await user.page.getByRole("option", { name: offered, selected: true }).and(user.page.locator("li")).click();
   }
   assert.equal(await user.text(), `${POD}      imagePullPolicy: Never\n`);
+  await user.clickLine("imagePullPolicy");
+  await user.page.keyboard.type("\nresources:\nlimits: {}\n#");
+  assert.match(await user.text(), /\n {6}resources:\n {8}limits: {}\n {8}#/);
   await user.page.locator(".yaml-key", { hasText: "imagePullPolicy" }).hover();
   await user.page.locator(".hover-help", { hasText: "Always | IfNotPresent | Never" }).waitFor();
 });

@@ -2,7 +2,7 @@
 
 use formwork::form::is_secret_name;
 use formwork::schema::Kind;
-use formwork::workspace::{DocumentId, Draft, StoredFile, Taken, Workspace};
+use formwork::workspace::{DocumentId, Draft, StoredFile, Workspace};
 use formwork::yaml::{Source, Splice};
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use crate::session::{Session, object};
 use crate::support::{files, project, read, shared};
 
 fn screened(session: &Session) -> Option<StoredFile> {
-    session.workspace.screened(session.workspace.file(session.id.file).unwrap())
+    session.workspace.storable(session.workspace.file(session.id.file).unwrap()).file
 }
 
 fn restored(file: StoredFile) -> Session {
@@ -64,6 +64,12 @@ fn every_way_to_write_a_secret_is_blanked_and_taken_back() {
         "kind: List\nitems:\n- {kind: Secret, data: {a: hunter2}}\n",
         "schema: deckhand/Passphrase/v1\ndata: hunter2\n",
         "a: 1\n---\nmarked: hunter2\n",
+        "args: [--password, hunter2, --token, --verbose]\nrun: sh -c \"app --password hunter2\"\n",
+        "curl: 'curl -H \"Authorization: Bearer hunter2\"'\nheaders: [{name: Authorization, value: Basic hunter2}]\n",
+        "user: {client-key-data: hunter2}\napikeys: hunter2\ndsn2: root:hunter2@tcp(db:3306)/x\n",
+        "env: []\n# - name: OLD_PASSWORD\n#   value: hunter2\n",
+        "file: |\n  - name: DB_PASSWORD\n    value: hunter2\n  password: >\n    hunter2\n  <password>hunter2</password>\n  requirepass hunter2\n",
+        "secretGenerator:\n- name: a\n  literals: [db=hunter2]\n",
     ];
     for text in texts {
         let session = Session::with_schema(object(json!({ "marked": { "x-secret": true } })), text);
@@ -88,7 +94,8 @@ fn every_way_to_write_a_secret_is_blanked_and_taken_back() {
 #[test]
 fn references_and_switches_are_no_secrets() {
     let text = "password: ${PASSWORD}\ntoken: vault kv token\nautomountServiceAccountToken: false\nsecret: {secretName: a}\n\
-        ref: {secretKeyRef: {name: a, key: b}}\ntolerations: [{key: a}]\nhelp: \"Ask for the token: it is free\"\napiKey: \"\"\n";
+        ref: {secretKeyRef: {name: a, key: b}}\ntolerations: [{key: a}]\nhelp: \"Ask for the token: it is free\"\napiKey: \"\"\n\
+        args: [--tls-key=/certs/tls.key]\ntlsKey: /etc/tls/tls.key\npasswordKey: password\nnote: Send a Bearer token\n";
     assert_eq!(screened(&Session::new(text)).unwrap().text, text);
 }
 
@@ -105,11 +112,40 @@ fn the_original_fills_its_own_blanks_and_keeps_the_edits() {
     // Meanwhile the original has gained a secret, and changed one.
     let newer = original.replace("env:\n", "env:\n- {name: Z_TOKEN, value: zero}\n").replace("two", "2b");
     let taken = session.workspace.take_in(vec![("input.yaml".into(), Source::new(newer))]);
-    assert_eq!(taken, [(session.id.file, Taken::Draft { filled: 2 })]);
+    assert!(taken[0].filled == 2 && taken[0].id != session.id.file, "what differs from the original opens too");
     assert_eq!(
         session.text(),
         "env:\n- {name: B_TOKEN, value: 2b}\n- {name: A_TOKEN, value: one}\n- {name: C_TOKEN, value: FORMWORK-BLANK}\n"
     );
+}
+
+#[test]
+fn a_secret_stays_one_when_what_made_it_one_is_edited_away() {
+    let text = "kind: Secret\nimage: hunter2\ndata:\n  a: b\n  db: \"hunter2\"\n  pem: |\n    hunter3\n    hunter4\n";
+    for (old, new) in [
+        ("kind: Secret", "kind: Secre"),
+        ("  db:", "  # db:"),
+        ("  pem: |\n    hunter3\n    h", "# pem: |\n#   hunter3\n#   h"),
+        ("kind: Secret", "kind: ["),
+    ] {
+        let mut session = Session::new(text);
+        let at = text.find(old).unwrap();
+        session.workspace.splice(session.id.file, &Splice::new(at..at + old.len(), new), false);
+        let stored = screened(&session).unwrap().text;
+        assert!(stored.contains("image: hunter2") && stored.matches("hunter").count() == 1, "{stored}");
+    }
+    let mut session = Session::new("token: a\n");
+    session.type_in("/token", "hunter2");
+    assert!(!session.workspace.storable(session.workspace.file(session.id.file).unwrap()).is_complete);
+    session.workspace.splice(session.id.file, &Splice::new(0..1, ""), false);
+    assert_eq!(screened(&session).unwrap().text, "oken: FORMWORK-BLANK\n");
+}
+
+#[test]
+fn a_finding_quotes_no_secret_inside_a_text() {
+    let messages =
+        Session::new("name: a\nimage: b\nenv: [API_TOKEN=hunter2, {name: DB_PASSWORD=hunter2}]\n").messages();
+    assert!(messages.len() == 2 && !messages.concat().contains("hunter2"), "{messages:?}");
 }
 
 #[test]

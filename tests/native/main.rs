@@ -10,6 +10,7 @@ mod definitions;
 mod drafts;
 mod form;
 mod kinds;
+mod limits;
 mod roles;
 mod rules;
 mod schema_suite;

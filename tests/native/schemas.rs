@@ -115,7 +115,6 @@ fn a_kind_that_no_cluster_serves_says_what_was_meant() {
         ("bakery.example/v1", "Mixer", "no-schema", ""),
         ("serving.knative.dev/v1", "Service", "no-schema", ""),
         ("networking.k8s.io/v1beta1", "ServiceCIDR", "no-schema", ""),
-        ("v1", "List", "no-schema", ""),
         ("v1", "Config", "no-schema", ""),
     ];
     for (version, kind, mark, mended) in rows {
@@ -127,6 +126,34 @@ fn a_kind_that_no_cluster_serves_says_what_was_meant() {
         finding.fix.iter().for_each(|_| session.fix(&finding));
         assert!(session.text().contains(mended), "{}", session.text());
     }
+}
+
+#[test]
+fn a_misspelt_envelope_and_the_items_of_a_list_are_checked() {
+    let namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n";
+    for (old, new) in [("apiVersion", "apiversion"), ("kind", "Kind"), ("apiVersion: v1\n", "")] {
+        let mut session = Session::new(&namespace.replace(old, new));
+        assert!(session.fix_all().contains("apiVersion: v1\n") && session.marks().is_empty(), "{new}");
+    }
+    let list =
+        "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: A}, data: {a: 1}}\n";
+    assert_eq!(Session::new(list).marks(), ["object-name /items/0/metadata/name", "type /items/0/data/a"]);
+}
+
+#[test]
+fn a_charts_schema_leaves_the_rest_of_the_repository_alone() {
+    let schema =
+        json!({ "type": "object", "additionalProperties": false, "properties": { "replicas": {}, "resources": {} } });
+    let marks = |text: &str| Session::new(text).beside("chart/values.schema.json", &schema.to_string()).marks();
+    for other in [
+        "apiVersion: v2\nname: chart\n",
+        "apiVersion: a.b/v1\nkind: K\nresources: []\n",
+        "[{op: add}]",
+        "services: {}\n",
+    ] {
+        assert_eq!(marks(other), ["no-schema"], "{other}");
+    }
+    assert_eq!(marks("replicsa: 1\n"), ["unknown-field /replicsa"]);
 }
 
 #[test]

@@ -1,11 +1,13 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use formwork::check::Checker;
-use formwork::finding::{Finding, Severity, Tally, counted};
+use formwork::finding::{Finding, Related, Severity, Tally, counted};
 use formwork::workspace::{File, FileId};
 use formwork::yaml::Position;
 use serde_json::json;
 
+use crate::deadline::Deadline;
 use crate::{Outcome, input};
 
 #[derive(clap::Args)]
@@ -50,12 +52,14 @@ impl<'a> Line<'a> {
 pub fn run(arguments: Arguments) -> Result<Outcome, String> {
     let opened = arguments.schemas.open(&input::expand(&arguments.paths)?)?;
     let mut checker = Checker::default();
-    let mut lines = Vec::new();
+    let (mut lines, deadline) = (Vec::new(), Deadline::new());
     for &file in &opened.files {
+        deadline.start(opened.workspace.file(file).map_or("", |file| &file.name));
         lines.extend(
             opened.workspace.check(file, &mut checker).into_iter().map(|finding| Line::new(&opened, file, finding)),
         );
     }
+    drop(deadline);
     let tally: Tally = lines.iter().map(|line| line.finding.severity).collect();
     let output = match arguments.format {
         Format::Text => {
@@ -69,10 +73,13 @@ pub fn run(arguments: Arguments) -> Result<Outcome, String> {
 
 /// The message, with the lines of the other places that it speaks of.
 fn message(Line { file, finding, .. }: &Line) -> String {
-    let places = finding.related.iter().filter_map(|related| {
-        Some(format!(" (See line {}.)", file.source.position(related.span.as_ref()?.start).line))
-    });
-    finding.message.clone() + &places.collect::<String>()
+    let line = |related: &Related| Some(file.source.position(related.span.as_ref()?.start).line);
+    let lines: BTreeSet<_> = finding.related.iter().filter_map(line).collect();
+    match lines.iter().map(ToString::to_string).collect::<Vec<_>>().as_slice() {
+        [] => finding.message.clone(),
+        [line] => format!("{} (See line {line}.)", finding.message),
+        lines => format!("{} (See lines {}.)", finding.message, lines.join(", ")),
+    }
 }
 
 pub fn text(line: &Line) -> String {

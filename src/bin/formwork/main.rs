@@ -1,6 +1,7 @@
 //! The command line: the page's checks and edits, for CI and scripts.
 
 mod check;
+mod deadline;
 mod input;
 mod render;
 mod set;

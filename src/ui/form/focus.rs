@@ -3,8 +3,9 @@
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use leptos::task::{spawn_local, tick};
-use web_sys::{Event, HtmlElement};
+use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlElement, HtmlInputElement};
 
 use crate::browser::dom;
 use crate::ui::app::App;
@@ -14,6 +15,8 @@ use crate::yaml::Path;
 pub enum Landing {
     /// Focus its first control.
     Control,
+    /// The same, with its text selected, so that typing replaces it.
+    Value,
     /// Focus its button with this class, so that the same key does the same again.
     Button(&'static str),
     /// Scroll it to the top.
@@ -39,7 +42,7 @@ pub fn land(path: &Path, landing: Landing) {
     let is_new_key = path.last().is_some_and(|last| last.as_key() == Some(""));
     let target = match landing {
         Landing::Control if is_new_key => first(&["input"]),
-        Landing::Control => first(&[
+        Landing::Control | Landing::Value => first(&[
             ":is([name]:not([type=radio]), :checked, .segments:not(:has(:checked)) input):not(option):enabled",
             ".footer button",
             "button",
@@ -56,6 +59,11 @@ pub fn land(path: &Path, landing: Landing) {
         dom::scroll_to(&row, &form, landing == Landing::Top);
     }
     target.iter().for_each(dom::focus);
+    if let Some(input) =
+        target.filter(|_| landing == Landing::Value).and_then(|target| target.dyn_into::<HtmlInputElement>().ok())
+    {
+        input.select();
+    }
 }
 
 /// Follows the focus. The active field shows its help, which moves the rows below it, so the change
@@ -107,7 +115,7 @@ impl Tracker {
         let top = target.get_bounding_client_rect().top();
         self.app.active.set(path);
         spawn_local(async move {
-            tick().await;
+            dom::drawn().await;
             if let Some(form) = dom::find(".form").filter(|_| target.is_connected()) {
                 form.scroll_by_with_x_and_y(0.0, target.get_bounding_client_rect().top() - top);
             }
