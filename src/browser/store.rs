@@ -33,6 +33,9 @@ pub struct Row {
     pub draft: String,
 }
 
+/// A row, after the stamp that the stored one must have.
+pub type Write = (String, Row);
+
 fn texts(list: JsValue) -> Option<Vec<String>> {
     listed(list, |text| text.as_string().unwrap_or_default())
 }
@@ -45,7 +48,7 @@ pub async fn load() -> Option<Vec<Row>> {
 
 /// Writes each row that still has the stamp given with it, and gives the keys of the others.
 /// None if storage is full or denied.
-pub async fn write(rows: Vec<(String, Row)>) -> Option<Vec<String>> {
+pub async fn write(rows: Vec<Write>) -> Option<Vec<String>> {
     let parts = rows.into_iter().flat_map(|(seen, row)| [row.key, seen, row.stamp, row.draft]);
     texts(settled(write_rows(parts.collect())).await?)
 }

@@ -18,6 +18,8 @@ use crate::yaml::Source;
 
 /// Other files wait for a pause this long, so that the worker is free for the next key.
 const QUIET_MS: u32 = 600;
+/// Their results are shown together this often, or a large folder would be redrawn for each file.
+const NEWS_MS: u32 = 250;
 /// Loading the worker includes its download.
 const START_SECONDS: u32 = 60;
 
@@ -61,10 +63,17 @@ struct Checking {
     link: StoredValue<Link, LocalStorage>,
     /// Whether nothing has changed for a while.
     is_quiet: StoredValue<bool>,
+    /// Whether other files have results that the page has yet to show.
+    has_news: StoredValue<bool>,
 }
 
 pub fn start(app: App) {
-    let checking = Checking { app, link: StoredValue::new_local(Link::default()), is_quiet: StoredValue::new(true) };
+    let checking = Checking {
+        app,
+        link: StoredValue::new_local(Link::default()),
+        is_quiet: StoredValue::new(true),
+        has_news: StoredValue::new(false),
+    };
     Effect::new(move |_| app.pacing.is_started.get().then(|| untrack(|| checking.start_worker())));
     Effect::new(move |_: Option<Timeout>| {
         _ = (app.revision(), app.current.track(), app.imports.track(), app.side.track());
@@ -181,9 +190,24 @@ impl Checking {
         self.app.checked.maybe_update(|checked| {
             self.app.read(|workspace| checked.retain(|&file, _| workspace.file(file).is_some()));
             let old = checked.insert(file, new.clone());
-            old.is_none_or(|old| {
+            let is_new = old.is_none_or(|old| {
                 (old.findings, old.overviews, old.changes) != (new.findings, new.overviews, new.changes)
-            })
+            });
+            let is_on_show = self.app.file_id() == Some(file);
+            if is_new && !is_on_show {
+                self.show_later();
+            }
+            is_new && is_on_show
         });
+    }
+
+    fn show_later(self) {
+        if !std::mem::replace(&mut *self.has_news.write_value(), true) {
+            Timeout::new(NEWS_MS, move || {
+                self.has_news.set_value(false);
+                self.app.checked.notify();
+            })
+            .forget();
+        }
     }
 }

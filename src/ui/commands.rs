@@ -17,6 +17,8 @@ use crate::browser::dom;
 use crate::workspace::{DocumentId, FileId};
 use crate::yaml::Path;
 
+type Run = fn(App);
+
 const MAX_CLOSED: usize = 20;
 const LISTED_FILES: usize = 20;
 
@@ -47,7 +49,7 @@ pub fn palette(app: App) {
     });
 }
 
-fn command(label: &'static str, app: App, run: fn(App)) -> Item {
+fn command(label: &'static str, app: App, run: Run) -> Item {
     Item::new(label, move || run(app))
 }
 
@@ -74,7 +76,7 @@ fn shortcuts(app: App) -> Vec<Item> {
 fn items(app: App) -> Vec<Item> {
     let has_file = app.file_id().is_some();
     let has_documents = app.read_file(|file| file.source.documents().len() > 1).unwrap_or(false);
-    let all: [(bool, &'static str, fn(App)); 13] = [
+    let all: [(bool, &'static str, Run); 13] = [
         (true, "Open a folder…", |app| intake::pick(app, true)),
         (has_file, "Download all as a zip", saving::download_all),
         (has_file, "Copy the text", saving::copy_file),

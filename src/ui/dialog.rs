@@ -8,6 +8,8 @@ use leptos::prelude::*;
 use super::app::App;
 use super::prose::prose;
 
+type Answer = (&'static str, Arc<dyn Fn() + Send + Sync>);
+
 #[derive(Clone, Default)]
 pub struct Dialog {
     pub title: String,
@@ -16,7 +18,7 @@ pub struct Dialog {
     pub preview: Option<String>,
     pub link: Option<String>,
     /// Besides Cancel.
-    pub answers: Vec<(&'static str, Arc<dyn Fn() + Send + Sync>)>,
+    pub answers: Vec<Answer>,
 }
 
 pub fn view(app: App) -> AnyView {
@@ -28,7 +30,7 @@ fn modal(app: App, Dialog { title, message, preview, link, answers }: Dialog) ->
     Effect::new(move |_| element.get().map(|element| element.show_modal()));
     // Closing it gives the focus back to where it was.
     let close = move || element.get_untracked().iter().for_each(|element| element.close());
-    let answer = move |(label, run): (&'static str, Arc<dyn Fn() + Send + Sync>)| {
+    let answer = move |(label, run): Answer| {
         view! { <button class="button" on:click=move |_| { close(); run() }>{label}</button> }
     };
     view! {

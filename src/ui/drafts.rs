@@ -14,7 +14,7 @@ use leptos::task::spawn_local;
 
 use super::app::App;
 use super::sharing;
-use crate::browser::store::{self, Row};
+use crate::browser::store::{self, Row, Write};
 use crate::workspace::{Draft, File, FileId, Storable, StoredFile, Workspace};
 use crate::yaml::Source;
 
@@ -210,7 +210,7 @@ impl Drafts {
     }
 
     /// The rows to write in this turn, and the revision of each file among them.
-    fn writes(self, workspace: &Workspace) -> (Vec<(String, Row)>, Vec<(FileId, u64)>) {
+    fn writes(self, workspace: &Workspace) -> (Vec<Write>, Vec<(FileId, u64)>) {
         let (slots, start) = (&mut self.state.write_value().slots, Date::now());
         let (mut rows, mut files) = (Vec::new(), Vec::new());
         for (_, slot) in slots.extract_if(|id, _| workspace.file(*id).is_none()) {

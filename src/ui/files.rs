@@ -7,8 +7,11 @@ use leptos::prelude::*;
 use super::app::App;
 use super::commands;
 use super::problems::badge;
+use crate::browser::dom;
 use crate::finding::Tally;
 use crate::workspace::{File, FileId, paths};
+
+const ROWS_PER_FRAME: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Status {
@@ -53,9 +56,17 @@ pub fn view(app: App) -> AnyView {
             if done < statuses.len() { format!("checking {done} of {}", statuses.len()) } else { done.to_string() }
         })
     };
+    // A large folder's rows are added over several frames.
+    let listed = RwSignal::new(ROWS_PER_FRAME);
+    Effect::new(move |_| {
+        if entries.read().len() > listed.get() {
+            dom::after_paint(move || *listed.write() += ROWS_PER_FRAME);
+        }
+    });
+    let each = move || entries.read().iter().take(listed.get()).cloned().collect::<Vec<_>>();
     view! {
         <h2 class="heading">"Files " <span>{progress}</span></h2>
-        <ul class="files"><For each=move || entries.get() key=Clone::clone children=move |entry| file(app, entry, statuses) /></ul>
+        <ul class="files"><For each=each key=Clone::clone children=move |entry| file(app, entry, statuses) /></ul>
     }
     .into_any()
 }

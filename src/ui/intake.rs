@@ -1,5 +1,7 @@
 //! The ways in: starters, Open, drop and paste.
 
+use std::collections::VecDeque;
+
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::timers::future::TimeoutFuture;
 use js_sys::Date;
@@ -19,6 +21,9 @@ use crate::workspace::{DocumentId, Taken, paths};
 use crate::yaml::{Source, decode};
 
 const MAX_FILES: usize = 5000;
+/// Reading waits for the disk, so several files are asked for at a time.
+const READ_AHEAD: usize = 16;
+/// After parsing for this long, the page gets a turn.
 const TURN_MS: f64 = 30.0;
 const LARGE_BYTES: usize = 1 << 20;
 
@@ -87,10 +92,11 @@ pub fn open(app: App, files: JsValue) {
 async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<(String, Source)>, Vec<Picked>, Vec<String>) {
     let (mut sources, mut handles, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     let count = picked.len();
-    // All are asked for at once, and parsed one by one so that the page can answer in between.
-    let readings: Vec<_> = picked.into_iter().map(|file| (file.read(), file)).collect();
+    let (mut waiting, mut readings) = (picked.into_iter().map(|file| (file.read(), file)), VecDeque::new());
     let mut turn = Date::now();
-    for (done, (reading, file)) in readings.into_iter().enumerate() {
+    for done in 0..count {
+        readings.extend(waiting.by_ref().take(READ_AHEAD - readings.len()));
+        let Some((reading, file)) = readings.pop_front() else { break };
         let (name, text) = (file.path(), reading.await);
         if Date::now() - turn > TURN_MS || text.as_ref().is_ok_and(|text| text.len() > LARGE_BYTES) {
             app.progress.set(Some(("Opening", done, count)));

@@ -16,7 +16,7 @@ impl Workspace {
         let (mut new, mut taken) = (Vec::new(), Vec::new());
         for (name, source) in files {
             // A file may come back alone, without the folder that it was first opened with.
-            let is_same = |open: &str| open == name || super::paths::split(open).1 == name;
+            let is_same = |open: &str| open.ends_with(&name) && (open == name || super::paths::split(open).1 == name);
             let namesakes: Vec<_> = self.files.iter().filter(|file| is_same(&file.name)).map(|file| file.id).collect();
             let (mut draft, mut filled) = (None, 0);
             for &id in &namesakes {

@@ -12,6 +12,8 @@ use crate::ui::prose::prose;
 use crate::workspace::DocumentId;
 use crate::yaml::Path;
 
+const TABS_PER_PAGE: usize = 60;
+
 /// A syntax error or a template.
 #[derive(Clone, PartialEq)]
 pub struct Obstacle {
@@ -53,9 +55,13 @@ pub fn view(app: App, obstacle: Memo<Option<Obstacle>>) -> AnyView {
         let (kind, name) = titles.read().get(app.current.get()?.index)?.clone();
         name.or(kind).or_else(|| app.read_file(|file| file.name.clone()))
     };
+    // Of very many documents, only the current one's page and its neighbours get tabs.
+    let first_tab = Memo::new(move |_| {
+        app.current.get().map_or(0, |id| (id.index / TABS_PER_PAGE).saturating_sub(1) * TABS_PER_PAGE)
+    });
     let tabs = move || {
-        let tabs =
-            titles.get().into_iter().enumerate().map(|(index, title)| tab(app, index, title)).collect::<Vec<_>>();
+        let near = titles.get().into_iter().enumerate().skip(first_tab.get()).take(3 * TABS_PER_PAGE);
+        let tabs: Vec<_> = near.map(|(index, title)| tab(app, index, title)).collect();
         (tabs.len() > 1).then(|| view! { <p class="heading">{titles.read().len()} " documents"</p> <nav class="documents" aria-label="Documents">{tabs}</nav> })
     };
     let banner = move |obstacle: Obstacle| {
