@@ -1,6 +1,6 @@
 //! The string formats that the API server checks. It ignores any other.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::Ipv6Addr;
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
@@ -37,8 +37,6 @@ pub const FORMATS: &[(&str, Test)] = &[
     ("hexcolor", |text| {
         Some(text.trim_start_matches('#')).is_some_and(|digits| matches!(digits.len(), 3 | 6) && is_hex(digits))
     }),
-    ("k8s-short-name", names::is_label),
-    ("k8s-long-name", names::is_subdomain),
 ];
 
 fn is_hex(text: &str) -> bool {
@@ -118,7 +116,9 @@ fn is_hostname(text: &str) -> bool {
             && !part.starts_with('-')
             && part.chars().all(|mark| mark.is_alphanumeric() || "-$+<=>^`|~".contains(mark) || !mark.is_ascii())
     };
-    text.len() <= 255 && text.split('.').all(is_part) && text.parse::<IpAddr>().is_err()
+    text.len() <= 255
+        && text.split('.').all(is_part)
+        && text.rsplit_once('.').is_none_or(|(_, top)| top.len() > 1 && top.chars().all(char::is_alphabetic))
 }
 
 fn is_mac(text: &str) -> bool {

@@ -41,6 +41,10 @@ fn respell(schema: &mut Value) {
             keywords.insert(flag.into(), limit);
         }
     }
+    // Unlike a Secret's, a custom resource's base64 cannot be empty.
+    if keywords.get("format").is_some_and(|format| format == "byte") {
+        keywords.entry("minLength").or_insert(1.into());
+    }
     // The server refuses a CRD with these, and here they could only lead astray.
     keywords.retain(|keyword, value| !keyword.starts_with('$') && !value.is_null());
     subschemas_mut(schema).into_iter().for_each(respell);

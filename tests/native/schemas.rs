@@ -63,6 +63,10 @@ fn a_crd_is_read_as_the_server_reads_it() {
             "unchecked /spec/a|type /spec/b",
         ),
         (json!({ "a": { "type": "string", "format": "date-time" } }), "{a: '2027-02-30T10:00:00Z'}", "format /spec/a"),
+        (json!({ "a": { "type": "string", "format": "hostname" } }), "{a: a.b1}", "format /spec/a"),
+        (json!({ "a": { "type": "string", "format": "byte" } }), "{a: ''}", "size /spec/a"),
+        (json!({ "a": { "type": "string", "format": "k8s-short-name" } }), "{a: A}", ""),
+        (json!({ "a": { "type": "integer", "format": "int32" } }), "{a: 3000000000}", ""),
         (json!({ "a": { "type": "string", "format": "duration" } }), "{a: 1h30m}", ""),
         (json!({ "a": { "type": "string", "format": "json-pointer" } }), "{a: unchecked}", ""),
         (
