@@ -1,5 +1,7 @@
 //! Says why a document does not parse: the likely cause, not the rule of the grammar that failed.
 
+use std::ops::Range;
+
 use granit_parser::{ErrorKind, ScanError};
 
 use super::{MAX_DEPTH, lines};
@@ -57,6 +59,14 @@ impl SyntaxError {
         if let Some(line) = lines::from(text, 0).find(|line| lines::has_marker(text, line.start, "<<<<<<<")) {
             return Self::new(line.start, "This is a merge conflict that is not resolved.")
                 .with_hint("Keep one side, and delete the marker lines.");
+        }
+        // The parser stumbles on such a line, or on the next.
+        let own = lines::start(text, at);
+        let nearby = lines::previous(text, own).map_or(own, |line| line.start)..lines::end(text, at);
+        let after_key = |line: Range<usize>| text[line.clone()].find(':').map(|colon| line.start + colon + 1);
+        let mut gaps = lines::from(text, nearby.start).take_while(|line| line.start < nearby.end).filter_map(after_key);
+        if let Some(gap) = gaps.find(|&gap| text[gap..].starts_with('\u{a0}')) {
+            return Self::new(gap, "A no-break space follows this colon.").with_hint("Use an ordinary space.");
         }
         if let Some(open) = open_bracket.filter(|&open| lines::end(text, open) < at && !is_closed(&text[open..])) {
             return Self::new(open, format!("This `{}` is never closed.", &text[open..=open]));

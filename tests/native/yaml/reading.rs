@@ -90,6 +90,8 @@ fn syntax_errors_name_the_cause_and_the_place() {
         ("q: [a, b\nw: 2\n", "`[`", 1, 4),
         ("q: {a: 1\n", "`{`", 1, 4),
         ("a: b: c\n", "colon", 1, 5),
+        ("a:\u{a0}1\nb: 2\n", "no-break space", 1, 3),
+        ("a: 1\nb:\u{a0}2\nc: 3\n", "no-break space", 2, 3),
         ("a: 1\nb\nc: 2\n", "colon", 2, 1),
         ("a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> main\n", "merge conflict", 2, 1),
         ("a: *gone\n", "anchor", 1, 4),
