@@ -2,8 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::library::{decode_base64, time_text};
+use super::library::time_text;
 use super::value::{Key, ListKind, Value};
+use crate::formats::openapi::decode_base64;
+use crate::formats::time::lenient_duration;
 
 /// Words that a rule may write as `__word__`.
 const RESERVED: &str = "true false null in as break const continue else for function if import let loop package \
@@ -41,7 +43,7 @@ fn formatted(schema: &Json, text: &str) -> Option<Value> {
         "byte" => decode_base64(text).map(|bytes| Value::Bytes(bytes.into())),
         "date" => time_text::date(text),
         "date-time" => time_text::lenient_timestamp(text),
-        "duration" => time_text::lenient_duration(text).map(Value::Duration),
+        "duration" => lenient_duration(text).map(Value::Duration),
         _ => None,
     }
 }

@@ -5,6 +5,7 @@ pub mod go_regex;
 pub mod names;
 pub mod openapi;
 pub mod quantity;
+pub mod time;
 
 use std::net::{IpAddr, Ipv4Addr};
 
@@ -113,4 +114,8 @@ fn range_size(text: &str) -> Option<String> {
 /// 65,536
 pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

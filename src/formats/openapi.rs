@@ -5,7 +5,8 @@ use std::net::Ipv6Addr;
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
-use super::names;
+use super::time::{lenient_duration, midnight, numbers};
+use super::{is_digits, names};
 
 pub type Test = fn(&str) -> bool;
 
@@ -13,12 +14,12 @@ pub type Test = fn(&str) -> bool;
 pub const GO_TIME: &str = "go-time";
 
 pub const FORMATS: &[(&str, Test)] = &[
-    ("byte", is_base64),
+    ("byte", |text| decode_base64(text).is_some()),
     ("date-time", is_date_time),
     ("datetime", is_date_time),
     (GO_TIME, |text| is_date_time(text) && !text.contains(['t', 'z'])),
-    ("date", is_date),
-    ("duration", is_duration),
+    ("date", |text| midnight(text).is_some()),
+    ("duration", |text| lenient_duration(text).is_some()),
     ("uri", is_request_uri),
     ("email", |text| {
         text.rsplit_once('@')
@@ -44,59 +45,20 @@ fn is_hex(text: &str) -> bool {
 }
 
 /// Go skips line breaks, and does not mind stray bits in the last digit.
-fn is_base64(text: &str) -> bool {
+pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
     let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
-    GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text.replace(['\r', '\n'], "")).is_ok()
-}
-
-/// Fields of these widths between `separator`s.
-fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[u32; N]> {
-    let mut fields = text.split(separator);
-    let numbers = widths.map(|width| {
-        fields
-            .next()
-            .filter(|field| field.len() == width && field.bytes().all(|digit| digit.is_ascii_digit()))?
-            .parse()
-            .ok()
-    });
-    (fields.next().is_none() && numbers.iter().all(Option::is_some)).then(|| numbers.map(Option::unwrap_or_default))
-}
-
-fn is_date(text: &str) -> bool {
-    numbers(text, '-', [4, 2, 2]).is_some_and(|[year, month, day]| {
-        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let days = match month {
-            2 => 28 + u32::from(is_leap),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        (1..=12).contains(&month) && (1..=days).contains(&day)
-    })
+    GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text.replace(['\r', '\n'], "")).ok()
 }
 
 fn is_date_time(text: &str) -> bool {
     let Some((date, rest)) = text.split_once(['T', 't']) else { return false };
     let Some((time, zone)) = rest.find(['Z', 'z', '+', '-']).map(|start| rest.split_at(start)) else { return false };
     let (time, fraction) = time.split_once('.').unwrap_or((time, "0"));
-    is_date(date)
+    midnight(date).is_some()
         && numbers(time, ':', [2, 2, 2])
             .is_some_and(|[hours, minutes, seconds]| hours < 24 && minutes < 60 && seconds < 60)
-        && !fraction.is_empty()
-        && fraction.bytes().all(|digit| digit.is_ascii_digit())
+        && is_digits(fraction)
         && (zone.eq_ignore_ascii_case("z") || numbers(&zone[1..], ':', [2, 2]).is_some())
-}
-
-/// Go's `1h30m`, or anything with a number and a unit in it, such as `3 days`.
-fn is_duration(text: &str) -> bool {
-    const UNITS: &[&str] = &["ns", "us", "µs", "ms", "s", "m", "h", "hr", "d", "w", "wk"];
-    const WORDS: &[&str] = &["nano", "micro", "milli", "sec", "min", "hour", "day", "week"];
-    let text = text.to_lowercase();
-    let mut units = text
-        .split(|mark: char| mark.is_ascii_digit())
-        .skip(1)
-        .filter_map(|rest| rest.trim_start_matches([' ', '.']).split(|mark: char| !mark.is_alphabetic()).next());
-    text.trim_start_matches(['+', '-']) == "0"
-        || units.any(|unit| UNITS.contains(&unit) || WORDS.iter().any(|word| unit.starts_with(word)))
 }
 
 /// An absolute path, or anything with a scheme and a sound host.
@@ -128,7 +90,12 @@ fn is_mac(text: &str) -> bool {
     })
 }
 
-fn uuid_version(text: &str) -> Option<u8> {
-    let digits = text.replace('-', "");
-    (digits.len() == 32 && is_hex(&digits)).then(|| digits.as_bytes()[12])
+/// Each hyphen may be left out.
+pub fn uuid_version(text: &str) -> Option<u8> {
+    let rest = [8, 4, 4, 4, 12].into_iter().try_fold(text, |rest, length| {
+        let rest = rest.strip_prefix('-').filter(|_| length != 8).unwrap_or(rest);
+        let (group, rest) = rest.split_at_checked(length)?;
+        is_hex(group).then_some(rest)
+    });
+    text.bytes().filter(|&byte| byte != b'-').nth(12).filter(|_| rest == Some(""))
 }

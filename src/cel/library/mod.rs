@@ -16,7 +16,6 @@ mod url;
 
 pub use self::convert::type_named;
 pub use self::lists::sorted;
-pub use self::named_formats::decode_base64;
 pub use self::patterns::Patterns;
 pub use self::quantity::Amount;
 pub use self::semver::Version;
@@ -103,8 +102,4 @@ fn comparison(name: &str, order: std::cmp::Ordering) -> Outcome {
 
 fn malformed(noun: &str) -> Fault {
     Fault::Refused(format!("a value is not {noun}"))
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

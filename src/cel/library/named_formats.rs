@@ -1,13 +1,10 @@
 //! `format.dns1123Label().validate(name)`
 
-use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-
 use super::{Library, Tools, Url, time_text};
 use crate::cel::meter::{Fault, Outcome};
 use crate::cel::value::Value::{self, Format, Text};
 use crate::formats::names;
+use crate::formats::openapi::{decode_base64, uuid_version};
 
 pub const LIBRARY: Library = Library {
     names: "validate format.named format.dns1123Label format.dns1123Subdomain format.dns1035Label \
@@ -46,25 +43,10 @@ fn complaint(format: &str, text: &str) -> Option<String> {
         "qualifiedName" => of(names::QUALIFIED),
         "labelValue" => of(names::LABEL_VALUE),
         "uri" => (Url::is_valid(text), "a URI"),
-        "uuid" => (is_uuid(text), "a UUID"),
+        "uuid" => (uuid_version(text).is_some(), "a UUID"),
         "byte" => (!text.is_empty() && !text.contains(['\r', '\n']) && decode_base64(text).is_some(), "base64"),
         "date" => (time_text::date(text).is_some(), "a date"),
         _ => (time_text::timestamp(&text.to_ascii_uppercase()).is_some(), "a date and time"),
     };
     (!is_valid).then(|| format!("must be {noun}"))
-}
-
-/// Each hyphen may be left out.
-fn is_uuid(text: &str) -> bool {
-    let rest = [8, 4, 4, 4, 12].into_iter().try_fold(text, |rest, length| {
-        let rest = rest.strip_prefix('-').filter(|_| length != 8).unwrap_or(rest);
-        let (group, rest) = rest.split_at_checked(length)?;
-        group.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(rest)
-    });
-    rest == Some("")
-}
-
-pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
-    let engine = GeneralPurpose::new(&STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
-    engine.decode(text.replace(['\r', '\n'], "")).ok()
 }

@@ -1,8 +1,9 @@
 //! Semantic versions.
 
-use super::{Library, Tools, comparison, is_digits, malformed};
+use super::{Library, Tools, comparison, malformed};
 use crate::cel::meter::{Fault, Outcome};
 use crate::cel::value::Value::{self, *};
+use crate::formats::is_digits;
 
 pub const LIBRARY: Library =
     Library { names: "semver isSemver major minor patch isLessThan isGreaterThan compareTo", call };

@@ -1,9 +1,10 @@
 //! Timestamps and durations.
 
-use super::time_text::{self, DAY, SECOND, civil, days_from_civil, nanos_of, timestamp_at};
+use super::time_text::{self, nanos_of, timestamp_at};
 use super::{Library, Tools, malformed};
 use crate::cel::meter::{Fault, Outcome, overflow};
 use crate::cel::value::Value::{self, *};
+use crate::formats::time::{DAY, SECOND, civil, days_from_civil, duration};
 
 pub const LIBRARY: Library = Library {
     names: "timestamp duration getFullYear getMonth getDate getDayOfMonth getDayOfWeek getDayOfYear getHours \
@@ -16,7 +17,7 @@ fn call(name: &str, arguments: &[Value], _: &mut Tools) -> Outcome {
         ("timestamp", [same @ Timestamp(..)]) | ("duration", [same @ Duration(_)]) => Ok(same.clone()),
         ("timestamp", [Text(text)]) => time_text::timestamp(text).ok_or_else(|| malformed("a timestamp")),
         ("timestamp", &[Int(seconds)]) => timestamp_at(nanos_of(seconds, 0), 0).ok_or_else(overflow),
-        ("duration", [Text(text)]) => time_text::duration(text).map(Duration).ok_or_else(|| malformed("a duration")),
+        ("duration", [Text(text)]) => duration(text).map(Duration).ok_or_else(|| malformed("a duration")),
         ("getHours", [Duration(nanos)]) => Ok(Int(nanos / (3600 * SECOND))),
         ("getMinutes", [Duration(nanos)]) => Ok(Int(nanos / (60 * SECOND))),
         ("getSeconds", [Duration(nanos)]) => Ok(Int(nanos / SECOND)),
