@@ -22,6 +22,11 @@ class Picked {
     return file.size > limit ? undefined : new Uint8Array(await file.arrayBuffer());
   }
 
+  async isOtherThan(other: Picked): Promise<boolean> {
+    const [own, theirs] = [this.#source, other.#source];
+    return "isSameEntry" in own && "isSameEntry" in theirs && !(await own.isSameEntry(theirs));
+  }
+
   async allowWriting(): Promise<boolean> {
     return (await (this.#source as FileSystemFileHandle).requestPermission({ mode: "readwrite" })) === "granted";
   }

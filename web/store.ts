@@ -9,6 +9,7 @@ interface Row {
 }
 
 const FILES = "files";
+const SHOWN = `${scope}:shown`;
 const tabs = new BroadcastChannel(scope);
 let database: Promise<IDBDatabase> | undefined;
 
@@ -94,9 +95,20 @@ export function setTabEntry(name: string, value?: string): void {
   if (value !== undefined) sessionStorage.setItem(`${scope}:${name}`, value);
 }
 
+export function lastShown(): string | null {
+  return localStorage.getItem(SHOWN);
+}
+
+export function setLastShown(key: string): void {
+  localStorage.setItem(SHOWN, key);
+}
+
 export async function forget(isFirst: boolean): Promise<void> {
   if (isFirst) tellTabs();
   const clearTab = async () => tabEntries().forEach((name, index) => index % 2 || setTabEntry(name));
-  const clearDevice = async () => result(indexedDB.deleteDatabase(scope));
+  const clearDevice = async () => {
+    localStorage.removeItem(SHOWN);
+    await result(indexedDB.deleteDatabase(scope));
+  };
   await Promise.allSettled([clearTab(), ...(isFirst ? [clearDevice(), forgetOffline()] : [])]);
 }

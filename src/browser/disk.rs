@@ -23,6 +23,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = read)]
     fn read_bytes(this: &Picked, limit: usize) -> Promise;
 
+    #[wasm_bindgen(method, js_name = isOtherThan)]
+    fn differs(this: &Picked, other: &Picked) -> Promise;
+
     #[wasm_bindgen(method, js_name = allowWriting)]
     fn allow_writing(this: &Picked) -> Promise;
 
@@ -58,6 +61,11 @@ impl Picked {
             let bytes = bytes.dyn_into::<Uint8Array>().map_err(|_| Unreadable::TooLarge);
             bytes.and_then(|bytes| decode(bytes.to_vec())).map_err(|reason| reason.to_string())
         }
+    }
+
+    /// False also where the browser cannot tell.
+    pub async fn is_other_than(&self, other: &Self) -> bool {
+        settled(self.differs(other)).await.is_some_and(|differs| differs.is_truthy())
     }
 
     /// The browser may ask the user.

@@ -1,4 +1,4 @@
-//! IndexedDB, which all tabs share, and the tab's own sessionStorage.
+//! IndexedDB and localStorage, which all tabs share, and the tab's own sessionStorage.
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -21,6 +21,12 @@ extern "C" {
 
     #[wasm_bindgen(js_name = setTabEntry, catch)]
     fn set_entry(name: &str, value: Option<&str>) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(js_name = lastShown, catch)]
+    fn shown() -> Result<Option<String>, JsValue>;
+
+    #[wasm_bindgen(js_name = setLastShown, catch)]
+    fn set_shown(key: &str) -> Result<(), JsValue>;
 
     #[wasm_bindgen(js_name = forget)]
     fn forget_all(is_first: bool) -> Promise;
@@ -66,6 +72,15 @@ pub fn tab_entries() -> Vec<(String, String)> {
 /// False if it does not fit, or storage is denied.
 pub fn set_tab_entry(name: &str, value: Option<&str>) -> bool {
     set_entry(name, value).is_ok()
+}
+
+/// The key of the row that any tab last had on show.
+pub fn last_shown() -> Option<String> {
+    shown().ok()?
+}
+
+pub fn set_last_shown(key: &str) {
+    _ = set_shown(key);
 }
 
 /// The first tab to do so clears the device and tells the others, which clear only themselves.

@@ -9,7 +9,7 @@ use super::meter::STEPS_PER_DOCUMENT;
 use super::validation::{Place, Runner};
 use super::{Programs, typed};
 use crate::finding::{Finding, Severity};
-use crate::form::is_secret_name;
+use crate::form::secrecy::{Under, is_named_secret_beside};
 use crate::yaml::Path;
 
 pub fn document(programs: &mut Programs, schema: &Json, value: &Json, old: Option<&Json>) -> Vec<Finding> {
@@ -77,7 +77,7 @@ impl Walk<'_> {
 }
 
 fn holds_secret(owner: &Json, key: &str) -> bool {
-    if key == "value" { owner["name"].as_str().is_some_and(is_secret_name) } else { is_secret_name(key) }
+    is_named_secret_beside(&|key| Some(owner.get(key)?.as_str().unwrap_or_default()), Under::Root, key)
 }
 
 /// A copy that a message may quote from.

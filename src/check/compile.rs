@@ -12,7 +12,7 @@ use super::{BAD_SCHEMA, explain, unfinished};
 use crate::finding::Finding;
 use crate::form::{Form, FormState};
 use crate::formats::{self, go_regex, openapi};
-use crate::schema::{Flavor, Resource, Schema, Sub, kubernetes, subschemas_mut};
+use crate::schema::{Flavor, Kind, Resource, Schema, Sub, kubernetes, subschemas_mut};
 use crate::yaml::Path;
 
 /// Stops a pattern that would backtrack for ever.
@@ -145,7 +145,7 @@ impl Lowering<'_> {
             _ if top.file_name() == kubernetes::FILE => true,
             _ if self.schema.kind.is_some() && formats::find(format).is_some() => true,
             Flavor::Custom { .. } => openapi::FORMATS.iter().any(|(name, _)| *name == format),
-            Flavor::Deckhand => self.schema.library.is_empty(),
+            Flavor::Deckhand => self.schema.id == Kind::Network.id(),
             _ => true,
         }
     }

@@ -1,7 +1,7 @@
 //! What should not be in a file in git: the server's own fields, and blanks where secrets were.
 
 use crate::finding::{Finding, rules};
-use crate::form::secrecy::BLANK;
+use crate::form::secrecy::{BLANK, LAST_APPLIED};
 use crate::yaml::{Document, Edit, Node, Path};
 
 rules! {
@@ -13,7 +13,7 @@ rules! {
 const SIGNS: &[&str] = &["uid", "resourceVersion", "managedFields"];
 const OTHERS: &[&str] =
     &["creationTimestamp", "generation", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds"];
-const ANNOTATIONS: &[&str] = &["kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"];
+const ANNOTATIONS: &[&str] = &[LAST_APPLIED, "deployment.kubernetes.io/revision"];
 
 pub fn server_fields(document: &Document) -> Option<Finding> {
     let root = document.root().filter(|root| root.get("apiVersion").is_some())?;

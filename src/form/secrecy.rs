@@ -6,6 +6,9 @@ use crate::yaml::{Document, Node};
 /// What stands in a text where a secret was left out. A number may follow.
 pub const BLANK: &str = "FORMWORK-BLANK";
 
+/// kubectl's annotation that repeats the whole object, secrets included.
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
 const SECRET_WORDS: &[&str] = &[
     "pass",
     "pw",
@@ -196,8 +199,13 @@ pub enum Under<'a> {
 
 /// Whether the value under `key` is secret by its own name or by its variable's.
 pub fn is_named_secret(map: Node, above: Under, key: &str) -> bool {
+    is_named_secret_beside(&|key| Some(map.get(key)?.as_str().unwrap_or_default()), above, key)
+}
+
+/// `sibling` gives the text under another key of the same mapping, if it has that key.
+pub fn is_named_secret_beside<'a>(sibling: &dyn Fn(&str) -> Option<&'a str>, above: Under, key: &str) -> bool {
     match key {
-        "value" => ["name", "key"].iter().filter_map(|key| map.get(key)?.as_str()).any(is_secret_name),
+        "value" => ["name", "key"].into_iter().filter_map(sibling).any(is_secret_name),
         "literals" => above == Under::Key("secretGenerator"),
         // In a selector, a toleration or a reference it is a name.
         "key" | "KEY" => {
@@ -205,7 +213,7 @@ pub fn is_named_secret(map: Node, above: Under, key: &str) -> bool {
                 && !matches!(above, Under::Key(above) if above.ends_with("Ref"))
                 && ["name", "operator", "value", "path", "secretName", "effect"]
                     .iter()
-                    .all(|other| map.get(other).is_none())
+                    .all(|other| sibling(other).is_none())
         }
         _ => is_secret_name(key),
     }

@@ -80,13 +80,11 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Takes the schemas from these documents, each with its file's name.
+    /// Takes the schemas from the documents that bring any or are declared to, each with its file's name.
     pub fn update<'a>(&mut self, documents: impl Iterator<Item = (&'a str, &'a Arc<Document>)>) {
         let mut before = std::mem::take(&mut self.origins);
         let count = before.len();
-        for (file, document) in documents.filter(|(file, document)| {
-            self.declared.iter().any(|declared| declared == file) || brings_schemas(document)
-        }) {
+        for (file, document) in documents {
             let kept = before.iter().position(|old| Arc::ptr_eq(&old.document, document) && old.file == file);
             self.origins.push(kept.map(|position| before.remove(position)).unwrap_or_else(|| {
                 let plain = is_schema(document) || (!brings_schemas(document) && envelope(document).is_none());
@@ -117,6 +115,20 @@ impl Catalog {
 
     pub fn declare(&mut self, name: &str) {
         self.declared.push(name.into());
+    }
+
+    pub fn is_declared(&self, name: &str) -> bool {
+        self.declared.iter().any(|declared| declared == name)
+    }
+
+    /// Whether any open schema does.
+    pub fn marks_secrets(&self) -> bool {
+        self.plain.iter().cloned().chain(self.custom().map(Custom::schema)).any(|schema| schema.marks_secrets())
+    }
+
+    /// The document's schema, if that marks secrets. Kubernetes' definitions mark none, and are not waited for.
+    pub fn marking_schema(&self, document: &Document, pick: Option<&str>) -> Option<Arc<Schema>> {
+        self.choose_among_loaded(document, pick).schema.filter(|schema| schema.marks_secrets())
     }
 
     fn custom(&self) -> impl DoubleEndedIterator<Item = &Custom> {
@@ -168,7 +180,7 @@ impl Catalog {
         let choice = self.choose_among_loaded(document, pick);
         let needs_kubernetes = || match &choice.schema {
             Some(schema) if schema.uses_kubernetes() || choice.reason != Reason::Guess => schema.uses_kubernetes(),
-            _ => has_api_version(document) || pick.is_some_and(|pick| pick.contains("v1/") || pick.contains("v2/")),
+            _ => has_api_version(document),
         };
         if kubernetes::is_pending() && needs_kubernetes() {
             Choice { schema: None, reason: Reason::Pending }
@@ -178,7 +190,7 @@ impl Catalog {
     }
 
     /// What is at hand now, without waiting for Kubernetes' definitions.
-    pub fn choose_among_loaded(&self, document: &Document, pick: Option<&str>) -> Choice {
+    fn choose_among_loaded(&self, document: &Document, pick: Option<&str>) -> Choice {
         let found =
             |schema: Option<Arc<Schema>>, reason: Reason| schema.map(|schema| Choice { schema: Some(schema), reason });
         let named = document
@@ -224,7 +236,7 @@ impl Catalog {
     fn is_for_others(&self, schema: &Schema, shape: &Shape, document: &Document) -> bool {
         let keys = shape.properties();
         let takes_objects = keys.is_empty() || shape.declares("apiVersion") || shape.declares("kind");
-        if !schema.id.ends_with("values.schema.json") || self.declared.contains(&schema.id) {
+        if !schema.id.ends_with("values.schema.json") || self.is_declared(&schema.id) {
             return has_api_version(document) && !takes_objects;
         }
         let Some(root) = document.root() else { return false };

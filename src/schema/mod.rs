@@ -70,6 +70,10 @@ impl Schema {
         self.flavor.is_kubernetes() && self.kind != Some(Kind::Deploy)
     }
 
+    fn marks_secrets(&self) -> bool {
+        [&self.root].into_iter().chain(&self.library).any(|file| file.marks_secrets())
+    }
+
     /// Every file that a `$ref` may name, its own first.
     pub fn resources(&self) -> impl Iterator<Item = &Arc<Resource>> {
         let definitions = self.uses_kubernetes().then(kubernetes::definitions).flatten();

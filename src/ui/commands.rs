@@ -92,7 +92,7 @@ fn items(app: App) -> Vec<Item> {
         (has_file, "Add a document…", |app| new_menu::ask(app, add_document)),
         (has_documents, "Remove this document", remove_document),
         (has_file, "Close the file", |app| app.file_id().into_iter().for_each(|id| close(app, id))),
-        (has_file, "Close all unchanged files", close_unchanged),
+        (has_file, "Close all saved files", close_saved),
         (!app.closed.read_value().is_empty(), "Reopen the last closed file", reopen),
         (true, "Forget everything on this device…", forget),
     ];
@@ -142,19 +142,19 @@ fn remove_document(app: App) {
 
 pub fn close(app: App, id: FileId) {
     let Some(file) = app.change(|workspace| workspace.close(id)) else { return };
-    let message = format!("Closed `{}`{}.", file.name, if file.is_changed() { ", which had changes" } else { "" });
+    let message = format!("Closed `{}`{}.", file.name, if file.is_unsaved() { ", which was not saved" } else { "" });
     let mut closed = app.closed.write_value();
     closed.push(file);
-    // Changes outlast files that can simply be opened again.
-    if let Some(oldest) = closed.iter().position(|file| !file.is_changed()).filter(|_| closed.len() > MAX_CLOSED) {
+    // Unsaved work outlasts files that can simply be opened again.
+    if let Some(oldest) = closed.iter().position(|file| !file.is_unsaved()).filter(|_| closed.len() > MAX_CLOSED) {
         closed.remove(oldest);
     }
     app.toast.set(Some(Toast { message, is_warning: false, undo: Some(Arc::new(move || reopen(app))) }));
     dom::focus_soon(".toast .link");
 }
 
-fn close_unchanged(app: App) {
-    app.change(|workspace| workspace.close_where(|file| !file.is_changed()));
+fn close_saved(app: App) {
+    app.change(|workspace| workspace.close_where(|file| !file.is_unsaved()));
 }
 
 fn reopen(app: App) {

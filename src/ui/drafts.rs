@@ -66,6 +66,8 @@ fn stamp(count: usize) -> String {
 #[derive(Default)]
 struct State {
     slots: HashMap<FileId, Slot>,
+    /// The catalog's, when files were last stored.
+    generation: u64,
     is_busy: bool,
 }
 
@@ -103,7 +105,7 @@ impl Drafts {
         app.kept.set(if rows.is_some() { Kept::OnDevice } else { Kept::Nowhere });
         let (rows, mut in_tab) = (rows.unwrap_or_default(), store::tab_entries());
         let mut take = |name: &str| in_tab.iter().position(|(key, _)| key == name).map(|found| in_tab.remove(found).1);
-        let shown = take(CURRENT).or_else(|| rows.iter().max_by_key(|row| &row.stamp).map(|row| row.key.clone()));
+        let shown = take(CURRENT).or_else(store::last_shown);
         let first_format = take(FORMAT_1).and_then(|json| Draft::read(&json)).unwrap_or_default();
         // Each with its key, the stamp of its row, and whether that row is out of date.
         let mut found: Vec<_> = first_format
@@ -158,6 +160,7 @@ impl Drafts {
         // Opening and closing are single steps, which a reload may follow at once.
         Effect::new(move || self.save_in(count.with(|_| 0)));
         Effect::new(move || self.save_in(revision.with(|_| DELAY_MS)));
+        Effect::new(move || app.current.with(|_| self.note_shown()));
         store::on_other_tab(move |deleted| match deleted {
             None => forget(app, false),
             // It is still open here, so it must stay stored.
@@ -174,7 +177,7 @@ impl Drafts {
         EventListener::new(&window(), "pagehide", move |_| self.flush()).forget();
         let guard = move |event: &web_sys::Event| {
             if app.kept.get_untracked() >= Kept::EditsInTab
-                && app.read(|workspace| workspace.files().iter().any(File::is_changed))
+                && app.read(|workspace| workspace.files().iter().any(File::is_unsaved))
             {
                 event.prevent_default();
             }
@@ -198,9 +201,16 @@ impl Drafts {
                     slot.keep_in_tab(file);
                 }
             }
-            let current = self.app.current.get_untracked().and_then(|id| slots.get(&id.file));
-            store::set_tab_entry(CURRENT, current.map(|slot| &*slot.key));
         });
+        self.note_shown();
+    }
+
+    /// For a reload of this tab, and for the next new one.
+    fn note_shown(self) {
+        if let Some(key) = self.app.file_id().and_then(|id| Some(self.state.read_value().slots.get(&id)?.key.clone())) {
+            store::set_tab_entry(CURRENT, Some(&key));
+            store::set_last_shown(&key);
+        }
     }
 
     fn save_in(self, delay: u32) {
@@ -211,7 +221,9 @@ impl Drafts {
 
     /// The rows to write in this turn, and the revision of each file among them.
     fn writes(self, workspace: &Workspace) -> (Vec<Write>, Vec<(FileId, u64)>) {
-        let (slots, start) = (&mut self.state.write_value().slots, Date::now());
+        let (State { slots, generation, .. }, start) = (&mut *self.state.write_value(), Date::now());
+        // A schema that is opened later may make secrets of what is stored already.
+        let has_new_schemas = std::mem::replace(generation, workspace.catalog().generation()) != *generation;
         let (mut rows, mut files) = (Vec::new(), Vec::new());
         for (_, slot) in slots.extract_if(|id, _| workspace.file(*id).is_none()) {
             store::set_tab_entry(&slot.key, None);
@@ -219,12 +231,15 @@ impl Drafts {
         }
         for (count, file) in workspace.files().iter().enumerate() {
             let slot = slots.entry(file.id).or_insert_with(|| Slot::new(stamp(count), String::new(), 0));
+            if has_new_schemas && workspace.marks_secrets(file) {
+                slot.revision = 0;
+            }
             if slot.revision == file.revision || Date::now() - start > TURN_MS {
                 continue;
             }
-            let Storable { file: screened, is_complete } = workspace.storable(file);
+            let Storable { file: screened, is_exact, is_complete } = workspace.storable(file);
             slot.kept = match is_complete {
-                _ if screened == Some(file.exact()) => Kept::OnDevice,
+                _ if is_exact => Kept::OnDevice,
                 true => Kept::SecretsInTab,
                 false => Kept::EditsInTab,
             };
@@ -247,6 +262,7 @@ impl Drafts {
     async fn save(self) {
         let app = self.app;
         let (rows, files) = app.read(|workspace| self.writes(workspace));
+        self.note_shown();
         let is_idle = rows.is_empty() || app.kept.get_untracked() == Kept::Loading;
         let contested = if is_idle { Some(Vec::new()) } else { store::write(rows).await };
         self.state.write_value().is_busy = false;

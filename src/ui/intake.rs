@@ -17,7 +17,7 @@ use crate::browser::{dom, heap};
 use crate::finding::counted;
 use crate::kinds::{Imported, is_terraform};
 use crate::schema::brings_schemas;
-use crate::workspace::{DocumentId, Taken, paths};
+use crate::workspace::{FileId, Incoming, Taken, paths};
 use crate::yaml::{Source, decode};
 
 const MAX_FILES: usize = 5000;
@@ -28,15 +28,8 @@ const TURN_MS: f64 = 30.0;
 const LARGE_BYTES: usize = 1 << 20;
 
 pub fn create(app: App, Start { stem, text, schema }: Start) {
-    let file = app.change(|workspace| {
-        let is_blank = text.is_empty();
-        let file = workspace.open(&workspace.free_name(&format!("{stem}.yaml")), text);
-        if is_blank {
-            workspace.pick(DocumentId { file, index: 0 }, schema);
-        }
-        file
-    });
-    app.show_file(file);
+    let picks = vec![schema.filter(|_| text.is_empty())];
+    app.show_file(app.change(|workspace| workspace.create(&format!("{stem}.yaml"), text, picks)));
 }
 
 pub fn pick(app: App, is_folder: bool) {
@@ -62,12 +55,12 @@ pub fn open(app: App, files: JsValue) {
         });
         let (sources, handles, failures) = read_all(app, picked).await;
         let first_document =
-            sources.iter().position(|(_, source)| !source.documents().all(|document| brings_schemas(document)));
+            sources.iter().position(|file| !file.source.documents().all(|document| brings_schemas(document)));
         let shown = app.current.get_untracked();
         let opened = app.change(|workspace| {
             let opened = workspace.take_in(sources);
-            let savable = opened.iter().map(|taken| taken.id).zip(handles).filter(|(_, handle)| handle.can_save());
-            app.handles.write_value().extend(savable);
+            let savable = opened.iter().zip(handles).filter(|(taken, handle)| taken.is_its_place && handle.can_save());
+            app.handles.write_value().extend(savable.map(|(taken, handle)| (taken.id, handle)));
             opened
         });
         // A schema on its own is meant for the document on show.
@@ -89,7 +82,7 @@ pub fn open(app: App, files: JsValue) {
     });
 }
 
-async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<(String, Source)>, Vec<Picked>, Vec<String>) {
+async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<Incoming>, Vec<Picked>, Vec<String>) {
     let (mut sources, mut handles, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     let count = picked.len();
     let (mut waiting, mut readings) = (picked.into_iter().map(|file| (file.read(), file)), VecDeque::new());
@@ -107,7 +100,8 @@ async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<(String, Source)>, Vec<
             Ok(text) if is_terraform(&name) => app.imports.write().push_back((name, text)),
             Ok(text) => {
                 heap::reserve_for(text.len());
-                sources.push((name, Source::new(text)));
+                let strangers = strangers(app, &name, &file).await;
+                sources.push(Incoming { name, source: Source::new(text), strangers });
                 handles.push(file);
             }
             Err(reason) => failures.push(format!("`{name}` was not opened. {reason}")),
@@ -117,15 +111,28 @@ async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<(String, Source)>, Vec<
     (sources, handles, failures)
 }
 
+async fn strangers(app: App, name: &str, file: &Picked) -> Vec<FileId> {
+    let mut strangers = Vec::new();
+    for id in app.read(|workspace| workspace.namesakes(name)) {
+        let handle = app.handles.read_value().get(&id).cloned();
+        if let Some(handle) = handle
+            && handle.is_other_than(file).await
+        {
+            strangers.push(id);
+        }
+    }
+    strangers
+}
+
 /// The worker is done with the first Terraform file that waits.
 pub fn finish_import(app: App, result: Result<Imported, String>) {
     let Some((name, _)) = app.imports.write().pop_front() else { return };
     match result {
         Ok(imported) => {
             let stem = &name[..name.len() - ".tf".len()];
-            app.show_file(app.change(|workspace| {
-                workspace.open_imported(workspace.free_name(&format!("{stem}.containers.yaml")), &imported)
-            }));
+            app.show_file(
+                app.change(|workspace| workspace.open_imported(&format!("{stem}.containers.yaml"), &imported)),
+            );
             let found = format!("`{name}` has {}", counted(imported.lines.len(), "container"));
             match imported.left_out.is_empty() {
                 true => app.tell(found + "."),

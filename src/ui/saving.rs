@@ -12,7 +12,6 @@ use crate::browser::clipboard;
 use crate::browser::disk::{self, Picked};
 use crate::finding::counted;
 use crate::workspace::{File, FileId, paths};
-use crate::yaml::Source;
 
 const HAS_BLANKS: &str = "has blanks where its secrets were";
 
@@ -69,10 +68,8 @@ fn ask_to_overwrite(app: App, id: FileId, name: String, on_disk: Option<String>)
     };
     if let Some(text) = on_disk {
         let open = move || {
-            let opened = app.change(|workspace| {
-                workspace.open_all([(workspace.free_name(&paths::with_suffix(&name, ".on-disk")), Source::new(&text))])
-            });
-            app.show_file(opened[0]);
+            let name = paths::with_suffix(&name, ".on-disk");
+            app.show_file(app.change(|workspace| workspace.create(&name, text.clone(), Vec::new())));
         };
         dialog.answers.push(("Open it beside mine", Arc::new(open)));
     }
@@ -97,9 +94,7 @@ pub fn download_all(app: App) {
         // A name that the user typed must not lead out of the folder that it is unpacked in.
         let name = outgoing_name(file);
         let name = paths::normalised(&name).into_iter().filter(|part| *part != "..").collect::<Vec<_>>().join("/");
-        let mut names =
-            [name.clone()].into_iter().chain((2..).map(|number| paths::with_suffix(&name, &format!("-{number}"))));
-        (names.find(|name| taken.insert(name.clone())).unwrap_or_default(), file.text().to_owned())
+        (paths::free(&name, |name| taken.insert(name.to_owned())), file.text().to_owned())
     };
     let (names, texts): (Vec<_>, Vec<_>) = app.read(|workspace| workspace.files().iter().map(entry).unzip());
     let count = counted(names.len(), "file");

@@ -11,7 +11,7 @@ use super::dialog::Dialog;
 use super::saving;
 use crate::browser::links;
 use crate::finding::counted;
-use crate::workspace::{Draft, StoredFile, paths};
+use crate::workspace::{Draft, paths};
 
 pub fn share(app: App) {
     let Some((file, left_out)) = app.file_id().and_then(|id| app.read(|workspace| workspace.shared(id))) else {
@@ -47,10 +47,9 @@ pub fn open_links(app: App) {
         spawn_local(async move {
             let read = |json: String| Draft::read(&json).and_then(|mut files| files.pop()).ok_or(links::DAMAGED);
             match links::take().await.map(|json| json.and_then(read)) {
-                Some(Ok(file)) => app.show_file(app.change(|workspace| {
-                    let name = workspace.free_name(paths::split(&file.name).1);
-                    workspace.restore(vec![StoredFile { name, baseline: None, ..file }])[0]
-                })),
+                Some(Ok(file)) => app.show_file(
+                    app.change(|workspace| workspace.create(paths::split(&file.name).1, file.text, file.picks)),
+                ),
                 Some(Err(reason)) => app.warn(format!("{reason} Nothing was opened.")),
                 None => {}
             }

@@ -25,7 +25,7 @@ pub fn view(app: App) -> AnyView {
         Kept::Loading => "",
         Kept::OnDevice => "Draft kept on this device",
         Kept::SecretsInTab => "Draft kept; secrets only in this tab",
-        Kept::EditsInTab => "Some edits are kept only in this tab",
+        Kept::EditsInTab => "Some work is kept only in this tab",
         Kept::Nowhere => "No draft kept: storage is full or denied",
     };
     view! {

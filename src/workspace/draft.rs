@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::secrets::{Scan, Screened, blanks_in, may_hold_secrets};
 use super::{File, FileId, Workspace};
 use crate::form::secrecy::BLANK;
-use crate::yaml::Source;
+use crate::yaml::{Source, Splice};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredFile {
     pub name: String,
     pub text: String,
@@ -22,6 +22,9 @@ pub struct StoredFile {
     /// The text is what was last saved in place.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_saved: bool,
+    /// It has no original on disk.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -55,13 +58,12 @@ impl Draft {
 impl File {
     /// Secrets and all.
     pub fn exact(&self) -> StoredFile {
-        StoredFile {
-            name: self.name.clone(),
-            text: self.text().into(),
-            baseline: (self.text() != self.baseline.text()).then(|| self.baseline.text().into()),
-            picks: self.states.iter().map(|state| state.pick.clone()).collect(),
-            is_saved: !self.is_changed() && self.text() != self.baseline.text(),
-        }
+        self.stored_as(self.text().into(), (self.text() != self.baseline.text()).then(|| self.baseline.text().into()))
+    }
+
+    fn stored_as(&self, text: String, baseline: Option<String>) -> StoredFile {
+        let is_saved = baseline.is_some() && !self.is_changed();
+        StoredFile { name: self.name.clone(), text, baseline, picks: self.picks(), is_saved, is_new: self.is_new }
     }
 
     /// How many secrets were left out of it.
@@ -75,24 +77,30 @@ impl File {
 pub struct Storable {
     /// The last text in which secrets could be found, with those blanked. None if there never was one.
     pub file: Option<StoredFile>,
-    /// Whether it and the original file together have all that the user typed.
+    /// Whether nothing is left out of it.
+    pub is_exact: bool,
+    /// Whether it and the original on disk, if there is one, together have all of the file.
     pub is_complete: bool,
 }
 
 impl Workspace {
+    /// Whether a schema may make a secret of a value in this file that does not look like one.
+    pub fn marks_secrets(&self, file: &File) -> bool {
+        file.states.iter().any(|state| match state.last_good.is_empty() {
+            // A document that has never parsed may be of any kind.
+            true => self.catalog.marks_secrets(),
+            false => self.catalog.marking_schema(&state.last_good, state.pick.as_deref()).is_some(),
+        })
+    }
+
     /// Whether secrets can be told from the rest of this text, or it plainly has none.
     fn can_screen(&self, file: &File, source: &Source) -> bool {
-        let marks_secrets = |index: usize| {
-            file.choice(index, &self.catalog)
-                .and_then(|choice| choice.schema)
-                .is_some_and(|schema| schema.root.marks_secrets())
-        };
-        source.is_sound() || !(may_hold_secrets(source.text()) || (0..file.states.len()).any(marks_secrets))
+        source.is_sound() || !(may_hold_secrets(source.text()) || self.marks_secrets(file))
     }
 
     /// Lends what is known of the file's secrets.
     fn with_secrets<T>(&self, file: &File, read: impl FnOnce(Scan, &mut Screened) -> Option<T>) -> Option<T> {
-        let picks: Vec<_> = file.states.iter().map(|state| state.pick.clone()).collect();
+        let picks = file.picks();
         let scan = Scan { catalog: &self.catalog, picks: &picks };
         // The baseline does not change, so it is scanned again only when what marks its secrets does.
         let marks = (self.catalog.generation(), picks.clone());
@@ -117,15 +125,16 @@ impl Workspace {
             } else {
                 scan.blanked(source, known, true)
             };
+            let is_exact = text == file.text() && known.text == file.baseline.text();
+            let has_typed_secret = known.later.iter().any(|secret| !secret.starts_with(BLANK));
             let is_complete =
-                Arc::ptr_eq(source, &file.source) && known.later.iter().all(|secret| secret.starts_with(BLANK));
+                text == file.text() || (Arc::ptr_eq(source, &file.source) && !has_typed_secret && !file.is_new);
             let baseline = (!is_as_opened).then(|| known.text.clone());
-            Some((StoredFile { text, baseline, ..file.exact() }, is_complete))
+            Some((file.stored_as(text, baseline), is_exact, is_complete))
         });
-        Storable {
-            is_complete: !file.is_changed() || stored.as_ref().is_some_and(|(_, is_complete)| *is_complete),
-            file: stored.map(|(file, _)| file),
-        }
+        let (stored, is_exact, is_complete) =
+            stored.map_or((None, false, false), |(file, is_exact, is_complete)| (Some(file), is_exact, is_complete));
+        Storable { file: stored, is_exact, is_complete: is_complete || !file.is_unsaved() }
     }
 
     /// What a link carries, and how many secrets it leaves out. None while they cannot be found.
@@ -133,15 +142,16 @@ impl Workspace {
         let file = self.file(id).filter(|file| self.can_screen(file, &file.source))?;
         let text = self.with_secrets(file, |scan, known| Some(scan.blanked(&file.source, known, false)))?;
         let (name, left_out) = (super::paths::split(&file.name).1.into(), blanks_in(&text).count());
-        Some((StoredFile { name, text, baseline: None, is_saved: false, ..file.exact() }, left_out))
+        Some((StoredFile { name, text, picks: file.picks(), ..StoredFile::default() }, left_out))
     }
 
     pub fn restore(&mut self, files: Vec<StoredFile>) -> Vec<FileId> {
         let first = self.files.len();
         let opened = self.open_all(files.iter().map(|stored| (stored.name.clone(), Source::new(&stored.text))));
         for (file, stored) in self.files[first..].iter_mut().zip(files) {
+            file.is_new = stored.is_new;
             if let Some(baseline) = stored.baseline {
-                file.baseline = Arc::new(Source::new(baseline));
+                file.baseline = Arc::new(file.source.spliced(&Splice::between(file.text(), &baseline)));
                 file.saved = if stored.is_saved { &file.source } else { &file.baseline }.clone();
             }
             file.states.iter_mut().zip(stored.picks).for_each(|(state, pick)| state.pick = pick);
@@ -154,7 +164,7 @@ impl Workspace {
         let Some(file) = self.file(id).filter(|file| file.baseline.text().contains(BLANK)) else {
             return 0;
         };
-        let (picks, before) = (file.exact().picks, file.blanks());
+        let (picks, before) = (file.picks(), file.blanks());
         let scan = Scan { catalog: &self.catalog, picks: &picks };
         let filled = |source: &Source| Arc::new(Source::new(scan.filled(source.text(), &file.baseline, original)));
         let [source, baseline, saved] = [&file.source, &file.baseline, &file.saved].map(|source| filled(source));

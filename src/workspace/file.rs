@@ -9,7 +9,7 @@ use super::history::History;
 use super::secrets::Screened;
 use crate::form::{Command, Form, FormState};
 use crate::kinds::{self, Context, Role};
-use crate::schema::{Catalog, Choice, Schema};
+use crate::schema::{Catalog, Choice, Schema, brings_schemas};
 use crate::yaml::{Document, Path, Refusal, Source, Splice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,6 +26,8 @@ pub struct File {
     pub baseline: Arc<Source>,
     /// As it was opened or last saved in place.
     pub saved: Arc<Source>,
+    /// It was made, pasted or copied here, and has no original on disk.
+    pub(super) is_new: bool,
     /// The last text in which every document parsed.
     pub(super) last_sound: Option<Arc<Source>>,
     /// The baseline, with what its schemas were chosen by.
@@ -44,6 +46,8 @@ pub(super) struct DocumentState {
     pub form: FormState,
     /// The form stays on this while the text does not parse.
     pub last_good: Arc<Document>,
+    /// Of `last_good`. Every change asks it of every open document.
+    pub brings_schemas: bool,
 }
 
 /// A run of key presses, which is one step in the history.
@@ -68,6 +72,7 @@ impl File {
             name,
             baseline: source.clone(),
             saved: source.clone(),
+            is_new: false,
             last_sound: None,
             screened: Mutex::default(),
             source,
@@ -86,6 +91,15 @@ impl File {
 
     pub fn is_changed(&self) -> bool {
         !Arc::ptr_eq(&self.source, &self.saved) && self.source.text() != self.saved.text()
+    }
+
+    /// Whether closing it would lose anything.
+    pub fn is_unsaved(&self) -> bool {
+        self.is_new || self.is_changed()
+    }
+
+    pub(super) fn picks(&self) -> Vec<Option<String>> {
+        self.states.iter().map(|state| state.pick.clone()).collect()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -250,10 +264,10 @@ impl File {
         let kept = self.states.split_off(old - after);
         self.states.resize_with(new - after, DocumentState::default);
         self.states.extend(kept);
-        for (state, document) in
-            self.states.iter_mut().zip(source.documents()).filter(|(_, document)| document.error().is_none())
-        {
-            state.last_good = document.clone();
+        for (state, document) in self.states.iter_mut().zip(source.documents()) {
+            if document.error().is_none() && !Arc::ptr_eq(&state.last_good, document) {
+                (state.last_good, state.brings_schemas) = (document.clone(), brings_schemas(document));
+            }
         }
         if source.is_sound() {
             self.last_sound = Some(source.clone());

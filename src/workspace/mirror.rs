@@ -91,6 +91,7 @@ impl Outbox {
 impl Workspace {
     /// The worker's side.
     pub fn answer(&mut self, request: Request, checker: &mut Checker, clock: Clock) -> Report {
+        let is_same = request.closed.is_empty() && request.updates.is_empty();
         self.files.retain(|file| !request.closed.contains(&file.id));
         for update in request.updates {
             let position = self.files.partition_point(|file| file.id < update.id);
@@ -110,7 +111,9 @@ impl Workspace {
                 choices.branches.into_iter().for_each(|(path, branches)| state.form.pick_branches(&path, branches));
             }
         }
-        self.refresh();
+        if !is_same {
+            self.refresh();
+        }
         let documents = 0..self.file(request.file).map_or(0, |file| file.states.len());
         let overviews = documents.map(|index| self.overview(DocumentId { file: request.file, index }, clock)).collect();
         let file = self.file(request.file).filter(|_| request.wants_changes);

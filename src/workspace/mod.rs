@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use self::changes::{Change, changes};
 pub use self::draft::{Draft, Storable, StoredFile};
 pub use self::file::{File, FileId};
-pub use self::intake::Taken;
+pub use self::intake::{Incoming, Taken};
 pub use self::mirror::{Outbox, Report, Request};
 use crate::check::{Checker, Subject};
 use crate::finding::Finding;
@@ -64,6 +64,12 @@ impl Workspace {
         self.open_all([(name.into(), Source::new(text))])[0]
     }
 
+    /// Opens a text that is nowhere else, under a name that is free.
+    pub fn create(&mut self, name: &str, text: String, picks: Vec<Option<String>>) -> FileId {
+        let name = self.free_name(name);
+        self.restore(vec![StoredFile { name, text, picks, is_new: true, ..StoredFile::default() }])[0]
+    }
+
     pub fn open_all(&mut self, files: impl IntoIterator<Item = (String, Source)>) -> Vec<FileId> {
         let mut opened = Vec::new();
         for (name, source) in files {
@@ -108,9 +114,7 @@ impl Workspace {
 
     /// `name`, with a number before its ending if a file of that name is open.
     pub fn free_name(&self, name: &str) -> String {
-        let mut names =
-            [name.to_owned()].into_iter().chain((2..).map(|number| paths::with_suffix(name, &format!("-{number}"))));
-        names.find(|name| self.files.iter().all(|file| file.name != *name)).expect("there is no end to numbers")
+        paths::free(name, |name| self.files.iter().all(|file| file.name != name))
     }
 
     pub fn rename(&mut self, id: FileId, name: String) {
@@ -118,12 +122,12 @@ impl Workspace {
     }
 
     pub fn duplicate(&mut self, id: FileId) -> Option<FileId> {
-        let exact = self.file(id)?.exact();
-        self.restore(vec![StoredFile { name: self.free_name(&exact.name), baseline: None, ..exact }]).pop()
+        let StoredFile { name, text, picks, .. } = self.file(id)?.exact();
+        Some(self.create(&name, text, picks))
     }
 
     pub fn mark_saved(&mut self, id: FileId, source: Arc<Source>) {
-        self.change(id, |file| file.saved = source);
+        self.change(id, |file| (file.saved, file.is_new) = (source, false));
     }
 
     /// A change to the text that is one step in the history. `splice` gets the file as it is now.
@@ -146,9 +150,11 @@ impl Workspace {
         choice.unwrap_or(Choice { schema: None, reason: Reason::Unknown })
     }
 
-    pub fn role(&self, id: DocumentId) -> Role {
-        let role = |file: &File| Some(self.role_of(file, file.last_good(id.index)?, self.choice(id).schema.as_deref()));
-        self.file(id.file).and_then(role).unwrap_or_default()
+    pub fn choice_and_role(&self, id: DocumentId) -> (Choice, Role) {
+        let choice = self.choice(id);
+        let role = |file: &File| Some(self.role_of(file, file.last_good(id.index)?, choice.schema.as_deref()));
+        let role = self.file(id.file).and_then(role).unwrap_or_default();
+        (choice, role)
     }
 
     /// Adds or removes the comment that says that a document is a patch or an override file.
@@ -158,7 +164,7 @@ impl Workspace {
 
     /// Lends the form of a document's last state that parsed.
     pub fn with_form<T>(&mut self, id: DocumentId, read: impl FnOnce(Form, &mut FormState) -> T) -> Option<T> {
-        let (Choice { schema, reason }, role) = (self.choice(id), self.role(id));
+        let (Choice { schema, reason }, role) = self.choice_and_role(id);
         if reason == Reason::Pending {
             return None;
         }
@@ -174,7 +180,7 @@ impl Workspace {
 
     /// The form's way in. Gives the place where the user will want to go on.
     pub fn perform(&mut self, id: DocumentId, command: Command) -> Result<Option<Path>, Refusal> {
-        let (before, role) = (self.choice(id), self.role(id));
+        let (before, role) = self.choice_and_role(id);
         let file = self.files.iter_mut().find(|file| file.id == id.file).ok_or(Refusal::NoSuchPlace)?;
         let source = file.source.clone();
         let changes_branch = matches!(command, Command::Switch { .. });
@@ -252,12 +258,8 @@ impl Workspace {
     }
 
     /// Opens what a Terraform file came to. Its containers may lack the keys that they are recognised by.
-    pub fn open_imported(&mut self, name: String, imported: &Imported) -> FileId {
-        let file = self.open(&name, imported.yaml.clone());
-        self.change(file, |file| {
-            file.states.iter_mut().for_each(|state| state.pick = Some(Kind::Container.id().into()))
-        });
-        file
+    pub fn open_imported(&mut self, name: &str, imported: &Imported) -> FileId {
+        self.create(name, imported.yaml.clone(), vec![Some(Kind::Container.id().into()); imported.lines.len()])
     }
 
     fn change<T>(&mut self, id: FileId, change: impl FnOnce(&mut File) -> T) -> Option<T> {
@@ -270,12 +272,10 @@ impl Workspace {
     }
 
     fn refresh(&mut self) {
-        let documents = || {
-            self.files
-                .iter()
-                .flat_map(|file| file.states.iter().map(move |state| (file.name.as_str(), &state.last_good)))
-        };
-        self.documents = documents().map(|(_, document)| document.clone()).collect();
-        self.catalog.update(documents());
+        let states = || self.files.iter().flat_map(|file| file.states.iter().map(move |state| (file, state)));
+        self.documents = states().map(|(_, state)| state.last_good.clone()).collect();
+        let schemas = states().filter(|(file, state)| state.brings_schemas || self.catalog.is_declared(&file.name));
+        let schemas: Vec<_> = schemas.map(|(file, state)| (file.name.as_str(), &state.last_good)).collect();
+        self.catalog.update(schemas.into_iter());
     }
 }

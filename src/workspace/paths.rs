@@ -12,6 +12,12 @@ pub fn with_suffix(path: &str, suffix: &str) -> String {
     format!("{stem}{suffix}{ending}")
 }
 
+/// `path`, or the first of `a-2.yaml`, `a-3.yaml` and so on that is free.
+pub fn free(path: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| with_suffix(path, &format!("-{number}")));
+    [path.to_owned()].into_iter().chain(numbered).find(|path| is_free(path)).expect("there is no end to numbers")
+}
+
 /// Without `.`, and without `..` where there is a folder for it to undo.
 pub fn normalised(path: &str) -> Vec<&str> {
     let mut parts = Vec::new();

@@ -3,12 +3,9 @@
 use std::ops::Range;
 
 use crate::form::embedded::secrets_in;
-use crate::form::secrecy::{self, BLANK, Under};
+use crate::form::secrecy::{self, BLANK, LAST_APPLIED, Under};
 use crate::schema::{Catalog, Schema, Shape, brings_schemas};
 use crate::yaml::{Document, Node, Path, Segment, Source};
-
-/// It repeats the whole object, secrets included.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// A file with what its documents' schemas are chosen by.
 #[derive(Clone, Copy)]
@@ -36,8 +33,7 @@ impl Scan<'_> {
     pub fn spans(self, source: &Source) -> Vec<Range<usize>> {
         let mut all = Vec::new();
         for (index, document) in source.documents().enumerate().filter(|(_, document)| !brings_schemas(document)) {
-            let schema =
-                self.catalog.choose_among_loaded(document, self.picks.get(index).and_then(Option::as_deref)).schema;
+            let schema = self.catalog.marking_schema(document, self.picks.get(index).and_then(Option::as_deref));
             let start = source.range_of(index).start;
             all.extend(
                 in_document(document, schema.as_deref()).into_iter().map(|span| start + span.start..start + span.end),
@@ -135,8 +131,6 @@ fn replaced(text: &str, spans: Vec<Range<usize>>, mut replacement: impl FnMut(&s
 
 fn in_document(document: &Document, schema: Option<&Schema>) -> Vec<Range<usize>> {
     let mut walk = Walk { document, spans: secrets_in(document.text()) };
-    let schema =
-        schema.filter(|schema| [&schema.root].into_iter().chain(&schema.library).any(|file| file.marks_secrets()));
     if let Some(root) = document.root().filter(|_| {
         schema.is_some()
             || secrecy::mentions_secret(document.text())

@@ -20,18 +20,53 @@ async function kill(user) {
   return user.newTab();
 }
 
-scenario("a killed tab keeps its files, their baselines and their schemas", async (user) => {
-  await user.open({
-    "a.yaml": "size: 1\n",
-    "s.json": { type: "object", properties: { size: { type: "integer", maximum: 5 } } },
-  });
+scenario("a killed tab keeps its files, their baselines and schemas, and which was on show", async (user) => {
+  await user.open({ "a.yaml": "size: 1\n" });
   await user.set("/size", 7);
-  await user.page.waitForTimeout(1000);
+  await isStored(user, "size: 7");
+  await user.open({ "s.json": { type: "object", properties: { size: { type: "integer", maximum: 5 } } } });
+  await isStored(user, "maximum");
   const next = await kill(user);
   assert.deepEqual([await next.files(), await next.problems()], [["a.yaml", "s.json"], ["size must be 5 or less."]]);
   await next.button("Changes").click();
   await next.button("Revert the change at line 1").click();
   assert.equal(await next.text(), "size: 1\n");
+});
+
+scenario(
+  "an edit is stored within a second, even while typing goes on",
+  async (user) => {
+    await user.open({ "web.yaml": WEB });
+    await isStored(user, "web:1");
+    await user.field("/name").click();
+    // The page's clock moves only when told to, so a slow machine changes nothing.
+    await user.page.clock.pauseAt(Date.now() + 5000);
+    for (const key of "abcdefghi") {
+      await user.page.keyboard.press(key);
+      await user.page.clock.runFor(100);
+    }
+    await isStored(user, "name: weba");
+  },
+  { prepare: (page) => page.clock.install() },
+);
+
+scenario("a value leaves the device's storage when a schema that marks it secret is opened", async (user) => {
+  await user.open({ "a.yaml": "pin: hunter2\n" });
+  await isStored(user, "hunter2");
+  await user.open({ "s.json": { type: "object", properties: { pin: { type: "string", writeOnly: true } } } });
+  await isStored(user, "pin: FORMWORK-BLANK-1");
+  assert.doesNotMatch(await user.stored(), /hunter/);
+});
+
+scenario("a pasted secret is guarded, and outlasts the closing of saved files", async (user) => {
+  await user.page.evaluate((text) => navigator.clipboard.writeText(text), WITH_SECRET);
+  await user.page.keyboard.press("ControlOrMeta+v");
+  await user.page.getByText("Some work is kept only in this tab").waitFor();
+  await user.open({ "web.yaml": WEB });
+  await eventually(async () => assert.deepEqual(await user.files(), ["pasted.yaml", "web.yaml"]));
+  await user.command("Close all saved files");
+  await eventually(async () => assert.deepEqual(await user.files(), ["pasted.yaml"]));
+  await isAskedBeforeLeaving(user);
 });
 
 scenario("a secret survives a reload, but is a blank in a new tab until the original is opened", async (user) => {
@@ -42,9 +77,9 @@ scenario("a secret survives a reload, but is a blank in a new tab until the orig
   assert.equal(await user.field("/env/0/value").inputValue(), "hunter2");
   await user.clickLine("hunter2");
   await user.page.keyboard.type("\n  token: [hunter3");
+  await user.page.getByText("Some work is kept only in this tab").waitFor();
   await user.page.waitForTimeout(1000);
   assert.doesNotMatch(await user.stored(), /hunter/);
-  await user.page.getByText("Some edits are kept only in this tab").waitFor();
   const next = await kill(user);
   assert.ok((await next.problems()).includes("A secret was left out here."));
   assert.deepEqual(
@@ -78,12 +113,16 @@ scenario("closing a file in one tab does not take it from another", async (user)
   await isStored(user, "web:1");
 });
 
-async function expectGuard(user) {
-  await user.page.getByText("No draft kept: storage is full or denied").waitFor();
+async function isAskedBeforeLeaving(user) {
   const asked = user.page.waitForEvent("dialog");
   await user.page.close({ runBeforeUnload: true });
   assert.equal((await asked).type(), "beforeunload");
   await (await asked).dismiss();
+}
+
+async function expectGuard(user) {
+  await user.page.getByText("No draft kept: storage is full or denied").waitFor();
+  await isAskedBeforeLeaving(user);
   assert.match(await user.text(), /name: shop/);
 }
 
@@ -106,7 +145,7 @@ scenario(
   {
     prepare: (page) =>
       page.addInitScript(() => {
-        for (const name of ["indexedDB", "sessionStorage"]) {
+        for (const name of ["indexedDB", "sessionStorage", "localStorage"]) {
           Object.defineProperty(window, name, {
             get() {
               throw new DOMException("denied", "SecurityError");

@@ -80,6 +80,19 @@ scenario("Ctrl+S saves in place, and asks before overwriting a file that has cha
   await eventually(async () => assert.match(await readDisk(user, "web.yaml"), /name: mine/));
 });
 
+scenario("two files with one name and text are each saved to their own folder", async (user) => {
+  await putOnDisk(user, { "prod/web.yaml": WEB });
+  await user.button("Open").click();
+  await user.set("/name", "prod");
+  await putOnDisk(user, { "test/web.yaml": WEB });
+  await user.button("Open").click();
+  await eventually(async () => assert.deepEqual(await user.files(), ["web.yaml", "web.yaml (2)"]));
+  await user.page.locator(".files .entry").first().click();
+  await user.button("Save").click();
+  await eventually(async () => assert.match(await readDisk(user, "prod/web.yaml"), /name: prod/));
+  assert.equal(await readDisk(user, "test/web.yaml"), WEB);
+});
+
 scenario("a file with a blank is never saved over its original", async (user) => {
   await putOnDisk(user, { "a.yaml": "a: 1\ntoken: hunter2\n" });
   await user.button("Open").click();

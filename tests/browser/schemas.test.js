@@ -137,7 +137,7 @@ scenario(
         .fill("changed");
       assert.equal((await user.text()).split("\n").filter((line, index) => line !== before[index]).length, 1, chart);
       await user.button("Undo").click();
-      await user.command("Close all unchanged files");
+      await user.command("Close all saved files");
     }
   },
   needsShared,

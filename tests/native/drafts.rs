@@ -2,7 +2,7 @@
 
 use formwork::form::is_secret_name;
 use formwork::schema::Kind;
-use formwork::workspace::{DocumentId, Draft, StoredFile, Workspace};
+use formwork::workspace::{DocumentId, Draft, Incoming, StoredFile, Workspace};
 use formwork::yaml::{Source, Splice};
 use serde_json::json;
 
@@ -86,7 +86,7 @@ fn every_way_to_write_a_secret_is_blanked_and_taken_back() {
         let mut session =
             restored(stored).beside("schema.json", &object(json!({ "marked": { "x-secret": true } })).to_string());
         assert!(session.marks().iter().any(|mark| mark.starts_with("blank")), "{text}");
-        session.workspace.take_in(vec![("input.yaml".into(), Source::new(text))]);
+        session.workspace.take_in(vec![Incoming::new("input.yaml", Source::new(text))]);
         assert_eq!(session.text(), text);
     }
 }
@@ -111,7 +111,7 @@ fn the_original_fills_its_own_blanks_and_keeps_the_edits() {
     assert_eq!(session.input("/env/0/value").text, "");
     // Meanwhile the original has gained a secret, and changed one.
     let newer = original.replace("env:\n", "env:\n- {name: Z_TOKEN, value: zero}\n").replace("two", "2b");
-    let taken = session.workspace.take_in(vec![("input.yaml".into(), Source::new(newer))]);
+    let taken = session.workspace.take_in(vec![Incoming::new("input.yaml", Source::new(newer))]);
     assert!(taken[0].filled == 2 && taken[0].id != session.id.file, "what differs from the original opens too");
     assert_eq!(
         session.text(),
@@ -165,13 +165,57 @@ fn broken_text_is_stored_only_where_it_can_hold_no_secret() {
 fn opening_a_file_again_never_loses_an_edit() {
     let mut session = Session::new("a: 1\n");
     let again = |session: &mut Session, text: &str| {
-        session.workspace.take_in(vec![("input.yaml".into(), Source::new(text))]);
+        session.workspace.take_in(vec![Incoming::new("input.yaml", Source::new(text))]);
         session.workspace.files().iter().map(|file| file.text().to_owned()).collect::<Vec<_>>()
     };
     session.type_in("/a", "2");
     assert_eq!(again(&mut session, "a: 1\n"), ["a: 2\n"]);
     assert_eq!(again(&mut session, "a: 3\n"), ["a: 2\n", "a: 3\n"]);
     assert_eq!(again(&mut session, "a: 4\n"), ["a: 2\n", "a: 4\n"]);
+}
+
+#[test]
+fn what_has_no_original_is_unsaved_until_one_is_opened() {
+    let texts = [("a: 1\n", true), ("token: hunter2\n", false), ("token: {{ .Values.token }}\n", false)];
+    for (text, is_complete) in texts {
+        let mut workspace = Workspace::default();
+        let opened = workspace.open("disk.yaml", text.into());
+        let made = [workspace.create("pasted.yaml", text.into(), Vec::new()), workspace.duplicate(opened).unwrap()];
+        assert!(workspace.storable(workspace.file(opened).unwrap()).is_complete);
+        for file in made.map(|id| workspace.file(id).unwrap()) {
+            assert_eq!((file.is_unsaved(), workspace.storable(file).is_complete), (true, is_complete), "{text}");
+            assert!(restored(file.exact()).workspace.files()[0].is_unsaved());
+        }
+        workspace.take_in(vec![Incoming::new("pasted.yaml", Source::new("b: 2\n"))]);
+        assert!(workspace.file(made[0]).is_some_and(|file| file.is_unsaved()));
+        workspace.take_in(vec![Incoming::new("pasted.yaml", Source::new(text))]);
+        assert!(!workspace.file(made[0]).unwrap().is_unsaved());
+    }
+}
+
+#[test]
+fn a_namesake_from_elsewhere_is_never_where_a_draft_is_saved() {
+    let mut workspace = Workspace::default();
+    let (loose, inside) = (workspace.open("a.yaml", "a: 1\n".into()), workspace.open("prod/b.yaml", "b: 1\n".into()));
+    let taken = workspace.take_in(vec![
+        Incoming { strangers: vec![loose], ..Incoming::new("a.yaml", Source::new("a: 1\n")) },
+        Incoming::new("b.yaml", Source::new("b: 1\n")),
+    ]);
+    assert!(taken[0].id != loose && taken[0].is_its_place && workspace.file(loose).is_some());
+    assert!(taken[1].id == inside && !taken[1].is_its_place);
+}
+
+#[test]
+fn broken_text_is_not_stored_where_any_file_of_a_schema_marks_secrets() {
+    let marks = object(json!({ "pin": { "writeOnly": true } })).to_string();
+    let root = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "$ref": "marks.json" }).to_string();
+    let header = "# yaml-language-server: $schema=root.json\n";
+    let mut session =
+        Session::new(&format!("{header}pin: a\n")).beside("root.json", &root).beside("marks.json", &marks);
+    session.workspace.splice(session.id.file, &Splice::new(header.len() + 5..header.len() + 6, "[hunter2"), false);
+    assert!(!screened(&session).unwrap().text.contains("hunter2"));
+    let never_parsed = Session::new("pin: [hunter2\n").beside("root.json", &root).beside("marks.json", &marks);
+    assert_eq!(screened(&never_parsed), None);
 }
 
 #[test]
@@ -186,7 +230,7 @@ fn every_real_file_still_parses_when_blanked_and_comes_back_whole() {
         let Some(stored) = screened(&Session::new(&text)).filter(|stored| stored.text != text) else { continue };
         let is_sound = Source::new(&stored.text).is_sound();
         let mut session = restored(stored);
-        session.workspace.take_in(vec![("input.yaml".into(), Source::new(&text))]);
+        session.workspace.take_in(vec![Incoming::new("input.yaml", Source::new(&text))]);
         wrong.extend((!is_sound || session.text() != text).then_some(path));
         blanked += 1;
     }

@@ -13,24 +13,23 @@ pub fn root(site: Site) -> AnyView {
     view! { <div class="root" data-pointer="">{site.part(notes::view)} {inside(site, 0)}</div> }.into_any()
 }
 
-fn is_item(row: &Row) -> bool {
-    row.field.path.last().is_some_and(|last| last.as_index().is_some())
-}
-
 fn is_open(row: &Row) -> bool {
     row.field.group().is_some_and(|group| group.is_open)
 }
 
 pub fn section(site: Site) -> AnyView {
-    let class =
-        |row: &Row| classes("group", &[("card", is_item(row)), ("open", is_open(row)), ("unset", !row.field.is_set)]);
+    let class = |row: &Row| {
+        classes("group", &[("card", row.is_keyless()), ("open", is_open(row)), ("unset", !row.field.is_set)])
+    };
     view! { <section class=site.attribute(class) data-pointer=site.attribute(pointer)>{site.part(header)} {inside(site, 0)}</section> }.into_any()
 }
 
 fn header(site: Site, row: &Row) -> AnyView {
     let field = &row.field;
-    let summary =
-        field.group().filter(|_| !is_open(row) || is_item(row) || !row.has_children).map(|group| group.summary.clone());
+    let summary = field
+        .group()
+        .filter(|_| !is_open(row) || row.is_keyless() || !row.has_children)
+        .map(|group| group.summary.clone());
     let hidden_problem = row.said.inside.filter(|&severity| severity != Severity::Note && !is_open(row));
     view! {
         <header>
@@ -39,7 +38,7 @@ fn header(site: Site, row: &Row) -> AnyView {
             <span class="summary" on:click=move |_| toggle(site)>{summary}</span>
             {row::origin(site, row)}
             {hidden_problem.map(mark)}
-            {is_item(row).then(|| [mover(site, row, -1), mover(site, row, 1)].into_any())}
+            {row.is_keyless().then(|| [mover(site, row, -1), mover(site, row, 1)].into_any())}
             {row::menu(site, row)}
         </header>
         {notes::comment(site, row)}

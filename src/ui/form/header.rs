@@ -106,8 +106,8 @@ fn partial(app: App) -> AnyView {
     // Whether it is partial, and what else than its own comment says so.
     let state = Memo::new(move |_| {
         let id = app.current.get()?;
-        let (schema, role) = app.read(|workspace| (workspace.choice(id).schema, workspace.role(id)));
-        schema.filter(|schema| schema.flavor != Flavor::Deckhand && schema.kind != Some(Kind::Deploy))?;
+        let (choice, role) = app.read(|workspace| workspace.choice_and_role(id));
+        choice.schema.filter(|schema| schema.flavor != Flavor::Deckhand && schema.kind != Some(Kind::Deploy))?;
         Some(match role {
             Role::Whole => (false, None),
             Role::Partial(None) => (true, None),

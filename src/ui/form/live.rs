@@ -68,6 +68,11 @@ pub struct Row {
 }
 
 impl Row {
+    /// A list's item, or the root.
+    pub fn is_keyless(&self) -> bool {
+        self.field.path.last().is_none_or(|last| last.as_index().is_some())
+    }
+
     pub fn severity(&self) -> Option<Severity> {
         self.said.findings.iter().map(|finding| finding.severity).min()
     }

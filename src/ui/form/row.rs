@@ -32,19 +32,15 @@ pub fn view(site: Site) -> AnyView {
     }
 }
 
-fn is_item(row: &Row) -> bool {
-    row.field.path.last().is_none_or(|last| last.as_index().is_some())
-}
-
 fn class(row: &Row) -> String {
-    classes("row", &[("item", is_item(row)), ("active", row.said.is_active)])
+    classes("row", &[("item", row.is_keyless()), ("active", row.said.is_active)])
 }
 
 fn start(site: Site, row: &Row) -> AnyView {
     let key = match row.field.has_own_key {
         true => input::key(site, row),
         false => {
-            view! { <label class=classes("key", &[("unseen", is_item(row))]) for=input::id(site)>{label(row)}</label> }
+            view! { <label class=classes("key", &[("unseen", row.is_keyless())]) for=input::id(site)>{label(row)}</label> }
                 .into_any()
         }
     };
