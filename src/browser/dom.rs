@@ -35,6 +35,11 @@ pub fn after_paint(run: impl FnOnce() + 'static) {
     leptos::prelude::request_animation_frame(|| _ = gloo::timers::callback::Timeout::new(0, run).forget());
 }
 
+/// Lets the page answer and paint.
+pub async fn give_way() {
+    gloo::timers::future::TimeoutFuture::new(0).await;
+}
+
 /// Waits for the rows' data to be set, for the rows to be drawn from it, and for their boxes to be filled.
 pub async fn drawn() {
     for _ in 0..3 {

@@ -1,5 +1,6 @@
 //! Finds fields by name, set or not.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::{Form, FormState, labels, offers, trail};
@@ -9,6 +10,8 @@ use crate::yaml::{Node, Path, Segment};
 const MAX_HITS: usize = 60;
 /// A schema can have thousands of fields, and a recursive one no end of them.
 const MAX_UNSET: usize = 6000;
+/// Later items have the same fields to offer as these.
+const OFFERING_ITEMS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit {
@@ -18,54 +21,106 @@ pub struct Hit {
     pub detail: String,
 }
 
+struct Visit<'a> {
+    step: Option<usize>,
+    node: Option<Node<'a>>,
+    /// Only where fields that are not set are offered.
+    shape: Option<Shape<'a>>,
+    /// A bit for each word that is in the names on the way here.
+    found: u32,
+}
+
+enum Name<'a> {
+    Key(Cow<'a, str>),
+    Index(usize),
+}
+
+impl Name<'_> {
+    fn segment(&self) -> Segment {
+        match self {
+            Self::Key(key) => Segment::from(&**key),
+            Self::Index(index) => Segment::Index(*index),
+        }
+    }
+}
+
+/// Each visited place with the step to its parent, so that only a hit needs a path.
+#[derive(Default)]
+struct Steps<'a>(Vec<(Option<usize>, Name<'a>)>);
+
+impl<'a> Steps<'a> {
+    fn add(&mut self, parent: Option<usize>, name: Name<'a>) -> usize {
+        self.0.push((parent, name));
+        self.0.len() - 1
+    }
+
+    fn path(&self, step: Option<usize>) -> Path {
+        step.map_or(Path::ROOT, |step| self.path(self.0[step].0).join(self.0[step].1.segment()))
+    }
+}
+
 impl<'a> Form<'a> {
     /// Fields with one of the query's words in their own name, and the others in their parents'.
     /// Those that are set come first, and the nearest to the root.
     pub fn search(self, state: &FormState, query: &str) -> Vec<Hit> {
         let words: Vec<_> =
             query.split([' ', '.', '/']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
-        let found_in = |name: &str| {
-            let name = name.to_lowercase();
-            words
-                .iter()
-                .take(32)
-                .enumerate()
-                .fold(0_u32, |found, (index, word)| found | u32::from(name.contains(word)) << index)
+        let mut lowered = String::new();
+        let mut found_in = |name: &str| {
+            name.clone_into(&mut lowered);
+            if name.is_ascii() {
+                lowered.make_ascii_lowercase()
+            } else {
+                lowered = name.to_lowercase()
+            }
+            let has = |word: &String| lowered.len() >= word.len() && lowered.contains(word);
+            words.iter().take(32).enumerate().fold(0_u32, |found, (index, word)| found | u32::from(has(word)) << index)
         };
         let is_hit = |own: u32, above: u32| own != 0 && (own | above).count_ones() as usize == words.len();
-        let (mut set, mut unset) = (Vec::new(), Vec::new());
+        let (mut set, mut unset, mut steps) = (Vec::new(), Vec::new(), Steps::default());
         let mut budget = MAX_UNSET;
-        let mut queue: VecDeque<(Path, Option<Node>, Shape, u32)> =
-            [(Path::ROOT, self.document.root(), self.shape_at(&[], state), 0)].into();
-        while let Some((path, node, shape, above)) =
+        let root = Visit { step: None, node: self.document.root(), shape: Some(self.shape_at(&[], state)), found: 0 };
+        let mut queue = VecDeque::from([root]);
+        while let Some(Visit { step, node, shape, found }) =
             queue.pop_front().filter(|_| set.len() < MAX_HITS && !words.is_empty())
         {
-            let members = node
-                .into_iter()
-                .flat_map(Node::members)
-                .map(|member| (Segment::from(&*member.key), Some(member.entry.value())));
-            let items =
-                node.into_iter().flat_map(Node::items).enumerate().map(|(index, item)| (index.into(), Some(item)));
-            let mut children: Vec<_> = members.chain(items).collect();
-            // Later items have the same fields to offer as the first ones.
-            if budget > 0 && path.iter().all(|segment| segment.as_index().is_none_or(|index| index < 5)) {
+            let members = node.into_iter().flat_map(Node::members);
+            let members = members.map(|member| (Name::Key(member.key), Some(member.entry.value())));
+            let items = node.into_iter().flat_map(Node::items).enumerate();
+            let mut children: Vec<_> =
+                members.chain(items.map(|(index, item)| (Name::Index(index), Some(item)))).collect();
+            let shape = shape.filter(|_| budget > 0);
+            if let Some(shape) = &shape {
                 let absent = shape.properties().into_iter().filter(|key| node.and_then(|node| node.get(key)).is_none());
-                children.extend(absent.filter(|key| offers::is_offered(&shape, key)).map(|key| (key.into(), None)));
+                children.extend(
+                    absent.filter(|key| offers::is_offered(shape, key)).map(|key| (Name::Key(key.into()), None)),
+                );
                 if children.is_empty() && shape.likely_types().is_only(Types::LIST) {
-                    children.push((0.into(), None));
+                    children.push((Name::Index(0), None));
                 }
             }
-            for (segment, child) in children {
-                let own = found_in(segment.as_key().or_else(|| labels::name_of(child?)).unwrap_or_default());
+            for (name, child) in children {
+                let (own, offers_fields) = match &name {
+                    Name::Key(key) => (found_in(key), true),
+                    Name::Index(index) => {
+                        (found_in(child.and_then(labels::name_of).unwrap_or_default()), *index < OFFERING_ITEMS)
+                    }
+                };
                 budget = budget.saturating_sub(usize::from(child.is_none()));
-                if is_hit(own, above) {
-                    if child.is_some() { &mut set } else { &mut unset }.push(path.join(segment.clone()));
+                if is_hit(own, found) {
+                    if child.is_some() { &mut set } else { &mut unset }.push(steps.path(step).join(name.segment()));
                 }
                 if child.is_none_or(|child| {
                     child.is_collection() && (child.alias_name().is_none() || queue.len() < MAX_UNSET)
                 }) {
-                    let inner = shape.child(&segment, child, &[]);
-                    queue.push_back((path.join(segment), child, inner, own | above));
+                    let shape =
+                        shape.as_ref().filter(|_| offers_fields).map(|shape| shape.child(&name.segment(), child, &[]));
+                    queue.push_back(Visit {
+                        step: Some(steps.add(step, name)),
+                        node: child,
+                        shape,
+                        found: own | found,
+                    });
                 }
             }
         }

@@ -84,7 +84,7 @@ pub struct App {
     /// The last one closed is the last.
     pub closed: StoredValue<Vec<File>>,
     /// What is taking long, with how much of how much is done.
-    pub progress: RwSignal<Option<(&'static str, usize, usize)>>,
+    pub progress: RwSignal<Option<(&'static str, f64, usize)>>,
     pub pacing: Pacing,
     pub side: RwSignal<Side>,
     pub dialog: RwSignal<Option<Dialog>>,

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
-use gloo::timers::future::TimeoutFuture;
 use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -24,8 +23,7 @@ const MAX_FILES: usize = 5000;
 /// Reading waits for the disk, so several files are asked for at a time.
 const READ_AHEAD: usize = 16;
 /// After parsing for this long, the page gets a turn.
-const TURN_MS: f64 = 30.0;
-const LARGE_BYTES: usize = 1 << 20;
+const TURN_MS: f64 = 50.0;
 
 pub fn create(app: App, Start { stem, text, schema }: Start) {
     let picks = vec![schema.filter(|_| text.is_empty())];
@@ -87,21 +85,26 @@ async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<Incoming>, Vec<Picked>,
     let count = picked.len();
     let (mut waiting, mut readings) = (picked.into_iter().map(|file| (file.read(), file)), VecDeque::new());
     let mut turn = Date::now();
+    let mut pause = async |done: f64| {
+        if Date::now() - turn > TURN_MS {
+            app.progress.set(Some(("Opening", done, count)));
+            dom::give_way().await;
+            turn = Date::now();
+        }
+    };
     for done in 0..count {
         readings.extend(waiting.by_ref().take(READ_AHEAD - readings.len()));
         let Some((reading, file)) = readings.pop_front() else { break };
         let (name, text) = (file.path(), reading.await);
-        if Date::now() - turn > TURN_MS || text.as_ref().is_ok_and(|text| text.len() > LARGE_BYTES) {
-            app.progress.set(Some(("Opening", done, count)));
-            TimeoutFuture::new(0).await;
-            turn = Date::now();
-        }
         match text {
             Ok(text) if is_terraform(&name) => app.imports.write().push_back((name, text)),
             Ok(text) => {
                 heap::reserve_for(text.len());
                 let strangers = strangers(app, &name, &file).await;
-                sources.push(Incoming { name, source: Source::new(text), strangers });
+                let size = text.len().max(1) as f64;
+                let source =
+                    Source::read_in_turns(text, async |read| pause(done as f64 + read as f64 / size).await).await;
+                sources.push(Incoming { name, source, strangers });
                 handles.push(file);
             }
             Err(reason) => failures.push(format!("`{name}` was not opened. {reason}")),

@@ -37,9 +37,7 @@ pub fn view(app: App) -> AnyView {
     };
     let progress = move || {
         let (what, done, all) = app.progress.get()?;
-        Some(
-            view! { <div class="progress"><label>{what} <progress value=(all > 1).then_some(done) max=all></progress></label></div> },
-        )
+        Some(view! { <div class="progress"><label>{what} <progress value=done max=all></progress></label></div> })
     };
     view! { <div role="status">{move || app.toast.get().map(content)} {progress}</div> }.into_any()
 }

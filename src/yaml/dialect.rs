@@ -55,6 +55,10 @@ impl Dialect {
     }
 
     pub fn read(self, plain: &str) -> Scalar<'_> {
+        // Most keys and values are words that are too long to be `false`.
+        if plain.len() > 5 && plain.as_bytes()[0].is_ascii_alphabetic() {
+            return Scalar::String(plain.into());
+        }
         let kubernetes = self == Self::Kubernetes;
         let special = match plain {
             "" | "~" | "null" | "Null" | "NULL" => Some(Scalar::Null),

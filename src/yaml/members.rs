@@ -64,7 +64,14 @@ impl<'a> Node<'a> {
     }
 
     pub fn member(self, key: &str) -> Option<Member<'a>> {
+        // Only these can be spelled in another way, as `true` is by `on`.
+        let has_spellings = matches!(key, "true" | "false" | "inf") || !key.starts_with(char::is_alphabetic);
         for entry in self.resolved().entries().rev() {
+            let written = entry.key()?;
+            let is_other = |text: &str| text != key && text != "<<";
+            if !has_spellings && written.resolved().placed.tag.is_none() && written.text().is_some_and(is_other) {
+                continue;
+            }
             if entry.is_merge() {
                 return self.members().into_iter().find(|member| member.key == key);
             }

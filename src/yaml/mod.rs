@@ -1,5 +1,6 @@
 //! YAML text as a tree with spans, and edits that change only their own bytes. Knows no schema.
 
+mod builder;
 mod comments;
 mod dialect;
 mod edit;
@@ -16,11 +17,11 @@ mod syntax_error;
 mod template;
 mod tree;
 
+pub use builder::{MAX_DEPTH, MAX_EXPANDED_NODES};
 pub use dialect::{Dialect, Scalar};
 pub use edit::{Edit, KeyOrder, Refusal, insertion_point};
 pub use hazards::{Hazard, HazardKind};
 pub use members::Member;
-pub use parse::{MAX_DEPTH, MAX_EXPANDED_NODES};
 pub use path::{Path, Segment};
 pub use position::{EditorPosition, Position};
 pub use source::{MAX_BYTES, Source, Unreadable, decode};

@@ -10,14 +10,14 @@ use super::{Dialect, Document, Node, Splice, lines, parse};
 
 impl Document {
     pub(super) fn reparse(&self, text: String) -> Self {
-        let change = Change {
-            replaced: Splice::between(&self.text, &text).range,
-            growth: text.len() as isize - self.text.len() as isize,
-            old: &self.text,
-            new: &text,
-        };
+        let growth = text.len() as isize - self.text.len() as isize;
+        let change = |replaced| Change { replaced, growth, old: &self.text, new: &text };
         let root = self.root().filter(|root| self.anchors.is_empty() && !self.text[..root.start].contains('%'));
-        match root.and_then(|root| change.within(root, self.text.len(), 0)) {
+        // Lines that are added after a list can also be seen as starting inside its last line.
+        let mut readings = [Splice::between, Splice::earliest_between].into_iter();
+        match root.and_then(|root| {
+            readings.find_map(|between| change(between(&self.text, &text).range).within(root, self.text.len(), 0))
+        }) {
             Some(root) => {
                 let document = Self { text, root: Some(root), ..Self::default() }.with_dialect();
                 let needs_all = self.depends_on_final_break() || document.depends_on_final_break();

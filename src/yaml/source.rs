@@ -51,6 +51,17 @@ impl Source {
         Self::reusing(text.into(), &[])
     }
 
+    /// For a page that must not freeze. `pause` is called now and then, with how many bytes are read.
+    pub async fn read_in_turns(text: String, mut pause: impl AsyncFnMut(usize)) -> Self {
+        let mut parts = Vec::new();
+        for Range { start, end } in document_ranges(&text) {
+            pause(start).await;
+            let document = Document::parse_in_turns(&text[start..end], async |read| pause(start + read).await).await;
+            parts.push(Part { start, document: Arc::new(document) });
+        }
+        Self::of_parts(text, parts)
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -130,12 +141,7 @@ impl Source {
 
     /// Takes the documents that have not changed from `earlier`.
     fn reusing(text: String, earlier: &[Part]) -> Self {
-        let mut ranges = split(&text);
-        let last = ranges.last().cloned();
-        ranges.retain(|range| has_content(&text[range.clone()]));
-        if ranges.is_empty() {
-            ranges.extend(last);
-        }
+        let ranges = document_ranges(&text);
         let part = |(index, range): (usize, &Range<usize>)| {
             let own = &text[range.clone()];
             let from_start = earlier.get(index);
@@ -148,7 +154,11 @@ impl Source {
             };
             Part { start: range.start, document }
         };
-        let parts: Vec<_> = ranges.iter().enumerate().map(part).collect();
+        let parts = ranges.iter().enumerate().map(part).collect();
+        Self::of_parts(text, parts)
+    }
+
+    fn of_parts(text: String, parts: Vec<Part>) -> Self {
         let template = parts.iter().find_map(|part| Some(part.start + part.document.template_action()?));
         Self { text, parts, template, line_starts: OnceLock::new() }
     }
@@ -161,6 +171,16 @@ impl Source {
 
 fn origin(text: &str) -> usize {
     if text.starts_with(BOM) { BOM.len_utf8() } else { 0 }
+}
+
+fn document_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut ranges = split(text);
+    let last = ranges.last().cloned();
+    ranges.retain(|range| has_content(&text[range.clone()]));
+    if ranges.is_empty() {
+        ranges.extend(last);
+    }
+    ranges
 }
 
 /// Cuts at document markers. Comments and directives before a `---` stay with what follows.

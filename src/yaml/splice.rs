@@ -15,18 +15,15 @@ impl Splice {
 
     /// The smallest splice that turns `old` into `new`. It never cuts a character or a CRLF.
     pub fn between(old: &str, new: &str) -> Self {
-        let can_cut = |text: &str, at: usize| {
-            text.is_char_boundary(at) && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
-        };
-        let mut head = common_prefix(old.as_bytes(), new.as_bytes());
-        while !(can_cut(old, head) && can_cut(new, head)) {
-            head -= 1;
-        }
-        let mut tail = common_suffix(&old.as_bytes()[head..], &new.as_bytes()[head..]);
-        while !(can_cut(old, old.len() - tail) && can_cut(new, new.len() - tail)) {
-            tail -= 1;
-        }
+        let head = common_head(old, new);
+        let tail = common_tail(&old[head..], &new[head..]);
         Self::new(head..old.len() - tail, &new[head..new.len() - tail])
+    }
+
+    /// The same, but of several that are equally small the first in the text, not the last.
+    pub(super) fn earliest_between(old: &str, new: &str) -> Self {
+        let tail = common_tail(old, new);
+        Self::between(&old[..old.len() - tail], &new[..new.len() - tail])
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,6 +38,20 @@ impl Splice {
     pub fn inverse(&self, before: &str) -> Self {
         Self::new(self.range.start..self.range.start + self.text.len(), &before[self.range.clone()])
     }
+}
+
+fn can_cut(text: &str, at: usize) -> bool {
+    text.is_char_boundary(at) && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
+}
+
+fn common_head(a: &str, b: &str) -> usize {
+    let most = common_prefix(a.as_bytes(), b.as_bytes());
+    (0..=most).rfind(|&head| can_cut(a, head) && can_cut(b, head)).unwrap_or(0)
+}
+
+fn common_tail(a: &str, b: &str) -> usize {
+    let most = common_suffix(a.as_bytes(), b.as_bytes());
+    (0..=most).rfind(|&tail| can_cut(a, a.len() - tail) && can_cut(b, b.len() - tail)).unwrap_or(0)
 }
 
 // Whole words are compared first: this runs over the file on every key press.

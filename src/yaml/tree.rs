@@ -45,9 +45,14 @@ pub(super) struct Placed {
 
 #[derive(Clone, Debug)]
 pub(super) enum Content {
-    Scalar(Arc<str>, Style),
+    /// With its text, unless that is what is written, as it is for most.
+    Scalar(Option<Arc<str>>, Style),
     Alias(usize),
-    Collection { is_map: bool, is_flow: bool, entries: Arc<[PlacedEntry]> },
+    Collection {
+        is_map: bool,
+        is_flow: bool,
+        entries: Arc<[PlacedEntry]>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +62,13 @@ pub(super) enum Style {
     Single,
     Double,
     Block { indent: u32 },
+}
+
+impl Style {
+    pub fn inside_quotes(self, written: &str) -> &str {
+        let quotes = usize::from(matches!(self, Self::Single | Self::Double));
+        written.get(quotes..written.len().wrapping_sub(quotes)).unwrap_or_default()
+    }
 }
 
 /// Offsets count from the collection's start.
@@ -256,15 +268,18 @@ impl<'a> Node<'a> {
 
     /// A scalar's text before the dialect gives it a type: `0644`, not 420.
     pub fn text(self) -> Option<&'a str> {
-        match &self.resolved().placed.content {
-            Content::Scalar(text, _) => Some(text),
+        let node = self.resolved();
+        match &node.placed.content {
+            Content::Scalar(Some(text), _) => Some(text),
+            Content::Scalar(None, Style::Omitted) => Some(""),
+            Content::Scalar(None, style) => Some(style.inside_quotes(node.source())),
             _ => None,
         }
     }
 
     pub fn scalar(self) -> Option<Scalar<'a>> {
         let node = self.resolved();
-        let Content::Scalar(text, style) = &node.placed.content else { return None };
+        let (text, style) = (node.text()?, node.style()?);
         let read = || self.document.dialect.read(text);
         Some(match node.placed.tag.as_deref() {
             None if matches!(style, Style::Plain | Style::Omitted) => read(),
@@ -361,7 +376,7 @@ impl<'a> Node<'a> {
     pub fn is_shared_with(self, other: Node<'_>) -> bool {
         self.placed.tag == other.placed.tag
             && match (&self.placed.content, &other.placed.content) {
-                (Content::Scalar(a, a_style), Content::Scalar(b, b_style)) => a == b && a_style == b_style,
+                (Content::Scalar(_, own), Content::Scalar(_, theirs)) => own == theirs && self.text() == other.text(),
                 (Content::Collection { entries: a, .. }, Content::Collection { entries: b, .. }) => {
                     !a.is_empty() && Arc::ptr_eq(a, b)
                 }
