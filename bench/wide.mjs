@@ -57,6 +57,10 @@ const longList = (count) => async (page, step) => {
   await step("undo", () => page.keyboard.press("ControlOrMeta+z"));
   await page.locator(".cm-line", { hasText: "zone-" }).last().click();
   await step("a key in the text pane", () => page.keyboard.press("x"));
+  await page.keyboard.press("End");
+  await page.keyboard.press("Enter");
+  await step("a key that breaks the text", () => page.keyboard.press("x"));
+  await step("a key in broken text", () => page.keyboard.press("x"));
   await step(
     "show the diff",
     () => button(page, "Changes").click(),

@@ -1,19 +1,11 @@
 // Highlighting, search and keys. Colours come from style/editor.css.
 
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
-import { yaml } from "@codemirror/lang-yaml";
-import { HighlightStyle, indentService, syntaxHighlighting } from "@codemirror/language";
+import { indentService } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import type { Extension } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
-
-const highlighting = HighlightStyle.define([
-  { tag: tags.definition(tags.propertyName), class: "yaml-key" },
-  { tag: tags.comment, class: "yaml-comment" },
-  { tag: tags.string, class: "yaml-string" },
-  { tag: [tags.labelName, tags.typeName, tags.meta], class: "yaml-anchor" },
-]);
+import { highlighting } from "./highlight.ts";
 
 /** A new line goes under the key above it, or inside that key if it has no value yet. */
 const indentation = indentService.of((context, position) => {
@@ -27,8 +19,8 @@ export const features: Extension = [
   lineNumbers(),
   highlightSpecialChars(),
   indentation,
-  yaml(),
-  syntaxHighlighting(highlighting),
+  highlighting,
+  EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
   search({ top: true }),
   keymap.of([...searchKeymap, ...defaultKeymap, indentWithTab]),
   // A pasted byte-order mark would be text here and none in Rust.

@@ -28,7 +28,13 @@ pub fn complete(source: &Source, offset: usize, schema: Option<&Schema>) -> (Ran
     let start = text[..offset].trim_end_matches(|mark| !is_outside(mark)).len();
     let word = start..text[offset..].find(is_outside).map_or(text.len(), |length| offset + length);
     let has_colon = text[word.end..].starts_with(':');
-    let probed = |ending: &str| {
+    // A probe where it cannot stand would break the text, which is slow to find out.
+    let lead = text[..word.start].trim_end_matches([' ', '\t', '"', '\'']);
+    let starts_line = lead.is_empty() || lead.ends_with(['\n', '\r', '\u{feff}']);
+    let may_be_key = starts_line || lead.ends_with(['-', '{', ',']);
+    let may_be_value = !has_colon && (!starts_line || lead.trim_end().ends_with([':', '[', ',']));
+    let probed = |is_possible: bool, ending: &str| {
+        is_possible.then_some(())?;
         let source = source.spliced(&Splice { range: word.clone(), text: format!("{PROBE}{ending}") });
         let (index, path) = source.place_at(word.start + 1);
         Some((source.document(index).filter(|document| document.error().is_none())?.clone(), path))
@@ -36,12 +42,14 @@ pub fn complete(source: &Source, offset: usize, schema: Option<&Schema>) -> (Ran
     let state = FormState::default();
     let mut found = Vec::new();
     if let Some((document, path)) =
-        probed("").filter(|(document, path)| document.get(path).and_then(Node::text) == Some(PROBE))
+        probed(may_be_value, "").filter(|(document, path)| document.get(path).and_then(Node::text) == Some(PROBE))
     {
         found.extend(values(Form { document: &document, schema, knowledge: &() }, &path, &state));
     }
     let is_probe = |path: &Path| path.last().and_then(Segment::as_key) == Some(PROBE);
-    if let Some((document, path)) = probed(if has_colon { "" } else { ": " }).filter(|(_, path)| is_probe(path)) {
+    if let Some((document, path)) =
+        probed(may_be_key, if has_colon { "" } else { ": " }).filter(|(_, path)| is_probe(path))
+    {
         let form = Form { document: &document, schema, knowledge: &() };
         let shape = form.shape_at(&path.parent(), &state);
         found.extend(form.offers(&state, &path.parent(), "").into_iter().map(|offer| {

@@ -121,6 +121,11 @@ impl Field {
         }
     }
 
+    /// Itself and all that are shown inside it.
+    pub fn count(&self) -> usize {
+        1 + self.group().map_or(0, |group| group.children.iter().map(|child| child.count()).sum())
+    }
+
     /// The field with this pointer, if it is shown.
     pub fn find(&self, pointer: &str) -> Option<&Self> {
         if self.pointer == pointer {

@@ -91,7 +91,10 @@ impl<'a> Form<'a> {
 
     /// Whether a value is to be masked, and kept out of findings.
     pub fn is_secret(self, path: &Path, shape: &Shape) -> bool {
-        let key_at = |depth: usize| Some((self.document.get(&path[..depth]), path.get(depth)?.as_key()?));
+        let mut segments = path.iter();
+        let parents: Vec<_> =
+            std::iter::successors(self.document.root(), |node| node.child(segments.next()?)).collect();
+        let key_at = |depth: usize| Some((parents.get(depth).copied(), path.get(depth)?.as_key()?));
         let in_secret_data = (0..path.len())
             .filter_map(key_at)
             .any(|(map, key)| map.is_some_and(|map| secrecy::is_secret_data(map, key)))

@@ -8,6 +8,7 @@ use crate::schema::{Shape, Types};
 use crate::yaml::{Node, Path, Segment};
 
 const MAX_HITS: usize = 60;
+const MAX_WORDS: usize = u32::BITS as usize;
 /// A schema can have thousands of fields, and a recursive one no end of them.
 const MAX_UNSET: usize = 6000;
 /// Later items have the same fields to offer as these.
@@ -59,6 +60,35 @@ impl<'a> Steps<'a> {
     }
 }
 
+/// Where each of the query's words may be written. An alias or an escape can stand for any.
+struct Places(Vec<Vec<usize>>);
+
+impl Places {
+    fn of(words: &[String], text: &str) -> Self {
+        let text = text.as_bytes().to_ascii_lowercase();
+        let of_word = |word: &String| {
+            // What is not ASCII may be written in another case, so any such byte will do.
+            let mut places: Vec<_> = match word.is_ascii() {
+                true => memchr::memmem::find_iter(&text, word).collect(),
+                false => (0..text.len()).filter(|&at| !text[at].is_ascii()).collect(),
+            };
+            places.extend(memchr::memchr2_iter(b'*', b'\\', &text));
+            places.sort_unstable();
+            places
+        };
+        Self(words.iter().take(MAX_WORDS).map(of_word).collect())
+    }
+
+    /// Whether the words that have no bit in `found` may all be inside this node.
+    fn may_complete(&self, found: u32, node: Node) -> bool {
+        let span = node.value_span();
+        self.0.iter().enumerate().all(|(index, places)| {
+            found >> index & 1 == 1
+                || places.get(places.partition_point(|&at| at < span.start)).is_some_and(|&at| at < span.end)
+        })
+    }
+}
+
 impl<'a> Form<'a> {
     /// Fields with one of the query's words in their own name, and the others in their parents'.
     /// Those that are set come first, and the nearest to the root.
@@ -74,9 +104,14 @@ impl<'a> Form<'a> {
                 lowered = name.to_lowercase()
             }
             let has = |word: &String| lowered.len() >= word.len() && lowered.contains(word);
-            words.iter().take(32).enumerate().fold(0_u32, |found, (index, word)| found | u32::from(has(word)) << index)
+            words
+                .iter()
+                .take(MAX_WORDS)
+                .enumerate()
+                .fold(0_u32, |found, (index, word)| found | u32::from(has(word)) << index)
         };
         let is_hit = |own: u32, above: u32| own != 0 && (own | above).count_ones() as usize == words.len();
+        let places = Places::of(&words, self.document.text());
         let (mut set, mut unset, mut steps) = (Vec::new(), Vec::new(), Steps::default());
         let mut budget = MAX_UNSET;
         let root = Visit { step: None, node: self.document.root(), shape: Some(self.shape_at(&[], state)), found: 0 };
@@ -115,12 +150,14 @@ impl<'a> Form<'a> {
                 }) {
                     let shape =
                         shape.as_ref().filter(|_| offers_fields).map(|shape| shape.child(&name.segment(), child, &[]));
-                    queue.push_back(Visit {
-                        step: Some(steps.add(step, name)),
-                        node: child,
-                        shape,
-                        found: own | found,
-                    });
+                    if shape.is_some() || child.is_some_and(|child| places.may_complete(own | found, child)) {
+                        queue.push_back(Visit {
+                            step: Some(steps.add(step, name)),
+                            node: child,
+                            shape,
+                            found: own | found,
+                        });
+                    }
                 }
             }
         }

@@ -124,25 +124,38 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
+/// Every name of a secret has one of these in it.
+const STEMS: [&str; 11] =
+    ["pass", "pat", "pw", "psk", "secret", "credential", "authorization", "bearer", "dsn", "token", "key"];
+
+/// For each letter, a bit for each letter that follows it at the start of a stem.
+const STEM_STARTS: [u32; 32] = {
+    let (mut starts, mut index) = ([0; 32], 0);
+    while index < STEMS.len() {
+        let stem = STEMS[index].as_bytes();
+        starts[stem[0] as usize % 32] |= 1 << (stem[1] % 32);
+        index += 1;
+    }
+    starts
+};
+
 /// Whether any name in this text could be a secret's. Far quicker than asking of each.
 pub fn mentions_secret(text: &str) -> bool {
-    let text = text.as_bytes();
-    (0..text.len()).any(|at| {
-        let has =
-            |stem: &str| text.get(at..at + stem.len()).is_some_and(|own| own.eq_ignore_ascii_case(stem.as_bytes()));
-        match [text[at] | 32, text.get(at + 1).map_or(0, |next| next | 32)] {
-            [b'p', b'a'] => has("pass") || (has("pat") && !text.get(at + 3).is_some_and(u8::is_ascii_lowercase)),
-            [b'p', b'w'] => true,
-            [b'p', b's'] => has("psk"),
-            [b's', b'e'] => has("secret"),
-            [b'c', b'r'] => has("credential"),
-            [b'a', b'u'] => has("authorization"),
-            [b'b', b'e'] => has("bearer"),
-            [b'd', b's'] => has("dsn"),
-            [b't', b'o'] => has("token"),
-            [b'k', b'e'] => has("key"),
-            _ => false,
+    let mut rest = text.as_bytes();
+    while let [first, second, ..] = rest {
+        if STEM_STARTS[*first as usize % 32] >> (second % 32) & 1 == 1 && starts_with_stem(rest) {
+            return true;
         }
+        rest = &rest[1..];
+    }
+    false
+}
+
+fn starts_with_stem(text: &[u8]) -> bool {
+    STEMS.iter().map(|stem| stem.as_bytes()).any(|stem| {
+        stem[0] == text[0] | 32
+            && text.get(..stem.len()).is_some_and(|own| own.eq_ignore_ascii_case(stem))
+            && !(stem == b"pat" && text.get(3).is_some_and(u8::is_ascii_lowercase))
     })
 }
 

@@ -1,5 +1,7 @@
 //! What can wait for a frame or for a pause in typing does, so that the form never waits for it.
 
+use std::sync::Arc;
+
 use gloo::timers::callback::Timeout;
 use leptos::mount::mount_to;
 use leptos::prelude::*;
@@ -7,9 +9,13 @@ use wasm_bindgen::JsCast;
 
 use super::app::App;
 use crate::browser::dom;
+use crate::form::Field;
 use crate::schema::Kind;
 use crate::workspace::DocumentId;
 
+/// About as many fields as a tall window shows.
+const SCREENFUL: usize = 24;
+const FIELDS_PER_FRAME: usize = 80;
 /// With no document to show, the rest loads after this long.
 const IDLE_MS: u32 = 300;
 /// The YAML pane and the other rows follow typing in the form after a pause this long, and at least this often.
@@ -22,6 +28,8 @@ const SLOW_CHECK_MS: u32 = 150;
 pub struct Pacing {
     /// The document whose first screenful has been painted.
     painted: RwSignal<Option<DocumentId>>,
+    /// How many of its fields are due after that.
+    fields: RwSignal<usize>,
     /// The checker and the YAML pane may load.
     pub is_started: RwSignal<bool>,
     /// Fires when the YAML pane should catch up.
@@ -33,6 +41,7 @@ impl Pacing {
     pub fn new() -> Self {
         Self {
             painted: RwSignal::default(),
+            fields: RwSignal::new(usize::MAX),
             is_started: RwSignal::default(),
             text: Trigger::new(),
             is_check_slow: RwSignal::default(),
@@ -41,8 +50,9 @@ impl Pacing {
 
     /// For when a field further down is wanted at once.
     pub fn hurry(self, current: Option<DocumentId>) {
-        if self.painted.get_untracked() != current {
+        if (self.painted.get_untracked(), self.fields.get_untracked()) != (current, usize::MAX) {
             self.painted.set(current);
+            self.fields.set(usize::MAX);
         }
     }
 
@@ -56,6 +66,20 @@ impl Pacing {
 /// Whether only the first screenful of the form is due yet.
 pub fn is_first_frame(app: App) -> bool {
     app.pacing.painted.get() != app.current.get()
+}
+
+/// Builds as much of the form as is due. A long one grows over several frames.
+pub fn build_form(app: App) -> Option<Arc<Field>> {
+    let (is_first, due) = (is_first_frame(app), app.pacing.fields);
+    let limit = if is_first { SCREENFUL } else { due.get() };
+    let root = app.read_form(|form, state| form.build_first(state, limit))?;
+    let grow = move || (due.get_untracked() == limit).then(|| due.set(limit + FIELDS_PER_FRAME));
+    match root.count() < limit {
+        _ if is_first => {}
+        true => due.update_untracked(|due| *due = usize::MAX),
+        false => dom::after_paint(move || _ = grow()),
+    }
+    Some(root)
 }
 
 /// Browsers compile each function when it is first called, so a form is built for nobody to see.
@@ -80,7 +104,10 @@ pub fn watch(app: App) {
         if app.current.read().is_some() {
             dom::after_paint(move || {
                 pacing.start();
-                pacing.hurry(app.current.get_untracked());
+                if untrack(|| is_first_frame(app)) {
+                    pacing.fields.set(SCREENFUL + FIELDS_PER_FRAME);
+                    pacing.painted.set(app.current.get_untracked());
+                }
             });
         }
     });
@@ -102,6 +129,7 @@ pub fn watch(app: App) {
                 lags_since.set_value(since);
                 return Some(Timeout::new(PAUSE_MS, catch_up));
             }
+            true => dom::after_paint(catch_up),
             _ if lags_since.get_value() > 0.0 => catch_up(),
             _ if !is_first_frame => pacing.text.notify(),
             _ => {}

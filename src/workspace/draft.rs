@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::secrets::{Scan, Screened, blanks_in, may_hold_secrets};
+use super::secret_spans::{blanks_in, may_hold_secrets};
+use super::secrets::{Scan, Screened};
 use super::{File, FileId, Workspace};
 use crate::form::secrecy::BLANK;
-use crate::yaml::{Source, Splice};
+use crate::yaml::{Source, Splice, is_same_text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredFile {
@@ -119,16 +120,16 @@ impl Workspace {
             let has_none = known.secrets.is_empty() && known.later.is_empty();
             let is_fit = |source: &&Arc<Source>| source.is_sound() || (has_none && self.can_screen(file, source));
             let source = [Some(&file.source), file.last_sound.as_ref()].into_iter().flatten().find(is_fit)?;
-            let is_as_opened = source.text() == file.baseline.text();
+            let is_as_opened = is_same_text(source.text(), file.baseline.text());
             let text = if is_as_opened && known.later.is_empty() {
                 known.text.clone()
             } else {
                 scan.blanked(source, known, true)
             };
-            let is_exact = text == file.text() && known.text == file.baseline.text();
+            let is_whole = is_same_text(&text, file.text());
+            let is_exact = is_whole && is_same_text(&known.text, file.baseline.text());
             let has_typed_secret = known.later.iter().any(|secret| !secret.starts_with(BLANK));
-            let is_complete =
-                text == file.text() || (Arc::ptr_eq(source, &file.source) && !has_typed_secret && !file.is_new);
+            let is_complete = is_whole || (Arc::ptr_eq(source, &file.source) && !has_typed_secret && !file.is_new);
             let baseline = (!is_as_opened).then(|| known.text.clone());
             Some((file.stored_as(text, baseline), is_exact, is_complete))
         });

@@ -10,7 +10,7 @@ use super::secrets::Screened;
 use crate::form::{Command, Form, FormState};
 use crate::kinds::{self, Context, Role};
 use crate::schema::{Catalog, Choice, Schema, brings_schemas};
-use crate::yaml::{Document, Path, Refusal, Source, Splice};
+use crate::yaml::{Document, Path, Refusal, Source, Splice, is_same_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FileId(pub(super) u64);
@@ -90,7 +90,7 @@ impl File {
     }
 
     pub fn is_changed(&self) -> bool {
-        !Arc::ptr_eq(&self.source, &self.saved) && self.source.text() != self.saved.text()
+        !is_same_text(self.text(), self.saved.text())
     }
 
     /// Whether closing it would lose anything.

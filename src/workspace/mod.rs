@@ -8,6 +8,7 @@ mod intake;
 mod mirror;
 pub mod paths;
 mod roles;
+mod secret_spans;
 mod secrets;
 
 use std::ops::Range;

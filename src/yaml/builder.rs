@@ -22,6 +22,8 @@ pub(super) type Tree = (Option<Placed>, Vec<Anchor>);
 
 pub(super) struct Builder<'a> {
     text: &'a str,
+    /// What errors are explained by.
+    real_text: &'a str,
     parser: Parser<'a, StrInput<'a>>,
     pub cursor: usize,
     /// How deep in its document the text stands.
@@ -87,6 +89,7 @@ impl<'a> Builder<'a> {
         };
         Ok(Self {
             text,
+            real_text: text,
             parser: Parser::new_from_str_with_options(text, options),
             cursor: 0,
             base_depth,
@@ -102,13 +105,18 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// For a text that has parts of the real one blotted out.
+    pub fn standing_for(self, real_text: &'a str) -> Self {
+        Self { real_text, ..self }
+    }
+
     /// Reads up to so many events, and gives the tree if they were the last.
     pub fn advance(&mut self, events: usize) -> Result<Option<Tree>, SyntaxError> {
         for _ in 0..events {
             let next = self.parser.next_event().expect("building stops at the end of the stream");
             let (event, span) = next
                 .as_ref()
-                .map_err(|error| SyntaxError::explain(error, self.text, self.cursor, self.open_bracket))?;
+                .map_err(|error| SyntaxError::explain(error, self.real_text, self.cursor, self.open_bracket))?;
             match event {
                 Event::StreamEnd { .. } => {
                     return Ok(Some((self.root.take().filter(|root| root.len > 0), std::mem::take(&mut self.anchors))));

@@ -42,7 +42,8 @@ impl<'a> Entry<'a> {
 impl<'a> Node<'a> {
     /// A mapping's members in the order of their first appearance, and nothing for any other node.
     pub fn members(self) -> Vec<Member<'a>> {
-        let mut members = Members::default();
+        let mut members =
+            Members { list: Vec::with_capacity(if self.is_map() { self.count() } else { 0 }), positions: None };
         let own_key_wins = self.document.dialect == Dialect::Deckhand;
         for entry in self.resolved().entries() {
             if !entry.is_merge() {
@@ -94,7 +95,7 @@ impl<'a> Node<'a> {
 struct Members<'a> {
     list: Vec<Member<'a>>,
     /// Filled only past `FEW` members, below which searching the list is quicker.
-    positions: HashMap<Cow<'a, str>, usize>,
+    positions: Option<HashMap<Cow<'a, str>, usize>>,
 }
 
 impl<'a> Members<'a> {
@@ -102,12 +103,12 @@ impl<'a> Members<'a> {
 
     fn put(&mut self, member: Member<'a>, replaces: impl Fn(&Member) -> bool) {
         let among_first = self.list.iter().take(Self::FEW).position(|earlier| earlier.key == member.key);
-        match among_first.or_else(|| self.positions.get(&member.key).copied()) {
+        match among_first.or_else(|| self.positions.as_ref()?.get(&member.key).copied()) {
             Some(position) if replaces(&self.list[position]) => self.list[position] = member,
             Some(_) => {}
             None => {
                 if self.list.len() >= Self::FEW {
-                    self.positions.insert(member.key.clone(), self.list.len());
+                    self.positions.get_or_insert_default().insert(member.key.clone(), self.list.len());
                 }
                 self.list.push(member);
             }

@@ -25,6 +25,6 @@ pub use members::Member;
 pub use path::{Path, Segment};
 pub use position::{EditorPosition, Position};
 pub use source::{MAX_BYTES, Source, Unreadable, decode};
-pub use splice::Splice;
+pub use splice::{Splice, is_same_text};
 pub use syntax_error::SyntaxError;
 pub use tree::{Document, Entry, Node};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::{Document, Edit, KeyOrder, Refusal, Splice, edit, lines};
+use super::{Document, Edit, KeyOrder, Refusal, Splice, edit, is_same_text, lines};
 
 pub const MAX_BYTES: usize = 16 << 20;
 const BOM: char = '\u{feff}';
@@ -35,6 +35,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Unreadable> {
 struct Part {
     start: usize,
     document: Arc<Document>,
+    /// While it is broken, its last state that parsed, from which the next is read.
+    last_sound: Option<Arc<Document>>,
 }
 
 #[derive(Debug)]
@@ -57,7 +59,7 @@ impl Source {
         for Range { start, end } in document_ranges(&text) {
             pause(start).await;
             let document = Document::parse_in_turns(&text[start..end], async |read| pause(start + read).await).await;
-            parts.push(Part { start, document: Arc::new(document) });
+            parts.push(Part { start, document: Arc::new(document), last_sound: None });
         }
         Self::of_parts(text, parts)
     }
@@ -146,13 +148,15 @@ impl Source {
             let own = &text[range.clone()];
             let from_start = earlier.get(index);
             let from_end = (earlier.len() + index).checked_sub(ranges.len()).map(|index| &earlier[index]);
-            let document = match from_start.into_iter().chain(from_end).find(|part| part.document.text == own) {
-                Some(same) => same.document.clone(),
-                None => Arc::new(
-                    from_start.map_or_else(|| Document::parse(own.into()), |part| part.document.reparse(own.into())),
-                ),
-            };
-            Part { start: range.start, document }
+            if let Some(same) =
+                from_start.into_iter().chain(from_end).find(|part| is_same_text(&part.document.text, own))
+            {
+                return Part { start: range.start, ..same.clone() };
+            }
+            let before = from_start.map(|part| part.last_sound.as_ref().unwrap_or(&part.document));
+            let document = before.map_or_else(|| Document::parse(own.into()), |before| before.reparse(own.into()));
+            let last_sound = before.filter(|_| document.error.is_some()).cloned();
+            Part { start: range.start, document: Arc::new(document), last_sound }
         };
         let parts = ranges.iter().enumerate().map(part).collect();
         Self::of_parts(text, parts)

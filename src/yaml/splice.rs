@@ -40,6 +40,11 @@ impl Splice {
     }
 }
 
+/// As `==`, which in WebAssembly goes byte by byte.
+pub fn is_same_text(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (std::ptr::eq(a, b) || common_prefix(a.as_bytes(), b.as_bytes()) == a.len())
+}
+
 fn can_cut(text: &str, at: usize) -> bool {
     text.is_char_boundary(at) && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
 }

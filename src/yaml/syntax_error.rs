@@ -51,13 +51,15 @@ impl SyntaxError {
     /// `read_to` is the end of the last node that was read well.
     pub(super) fn explain(error: &ScanError, text: &str, read_to: usize, open_bracket: Option<usize>) -> Self {
         use ErrorKind as Kind;
+        const CONFLICT: &str = "<<<<<<<";
         let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(read_to));
         let read_to = read_to.min(at);
         if let Some(error) = Self::of_indentation_character(text, read_to, at) {
             return error;
         }
-        if let Some(line) = lines::from(text, 0).find(|line| lines::has_marker(text, line.start, "<<<<<<<")) {
-            return Self::new(line.start, "This is a merge conflict that is not resolved.")
+        let is_marker = |&at: &usize| lines::column(text, at) == 0 && lines::has_marker(text, at, CONFLICT);
+        if let Some(marker) = memchr::memmem::find_iter(text.as_bytes(), CONFLICT).find(is_marker) {
+            return Self::new(marker, "This is a merge conflict that is not resolved.")
                 .with_hint("Keep one side, and delete the marker lines.");
         }
         // The parser stumbles on such a line, or on the next.

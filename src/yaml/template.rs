@@ -6,7 +6,8 @@ impl Document {
     /// Where `{{` or `{%` first stands outside any string or comment. In a document that parses they
     /// can only stand inside one, as they do in Argo and Prometheus files.
     pub(super) fn template_action(&self) -> Option<usize> {
-        let error = self.error.as_ref()?;
+        let has = |action| memchr::memmem::find(self.text.as_bytes(), action).is_some();
+        let error = self.error.as_ref().filter(|_| has(b"{{") || has(b"{%"))?;
         let mut scanner = Scanner::default();
         lines::from(&self.text, 0).find_map(|line| {
             let failed_here = (line.start..=line.end).contains(&error.offset);

@@ -1,7 +1,8 @@
 //! One document as a tree with spans.
 //!
 //! Stored offsets are relative to the parent, so an edit shares every subtree that it leaves alone.
-//! [`Node`] and [`Entry`] are cursors that add the offsets up.
+//! [`Node`] and [`Entry`] are cursors that add the offsets up. Their smallest steps are marked for
+//! inlining, since the page is optimised for size and would make a call of each.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -65,6 +66,7 @@ pub(super) enum Style {
 }
 
 impl Style {
+    #[inline(always)]
     pub fn inside_quotes(self, written: &str) -> &str {
         let quotes = usize::from(matches!(self, Self::Single | Self::Double));
         written.get(quotes..written.len().wrapping_sub(quotes)).unwrap_or_default()
@@ -179,15 +181,18 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    #[inline(always)]
     pub(super) fn new(document: &'a Document, placed: &'a Placed, parent_start: usize) -> Self {
         Self { document, placed, start: parent_start + placed.at as usize }
     }
 
     /// Anchor and tag included.
+    #[inline(always)]
     pub(super) fn span(self) -> Range<usize> {
         self.start..self.start + self.placed.len as usize
     }
 
+    #[inline(always)]
     pub(super) fn content_span(self) -> Range<usize> {
         self.start + self.placed.lead as usize..self.span().end
     }
@@ -213,6 +218,7 @@ impl<'a> Node<'a> {
         anchors.get(first).filter(|anchor| properties.contains(&anchor.token.start))
     }
 
+    #[inline(always)]
     pub(super) fn aliased(self) -> Option<&'a Anchor> {
         match self.placed.content {
             Content::Alias(anchor) => Some(&self.document.anchors[anchor]),
@@ -231,6 +237,7 @@ impl<'a> Node<'a> {
         aliases.iter().map(|&at| self.document.path_at(at)).collect()
     }
 
+    #[inline(always)]
     pub(super) fn resolved(self) -> Self {
         self.aliased().map_or(self, |anchor| Self::new(self.document, &anchor.node, 0))
     }
@@ -259,6 +266,7 @@ impl<'a> Node<'a> {
         matches!(self.placed.content, Content::Collection { is_flow: false, .. })
     }
 
+    #[inline(always)]
     pub(super) fn style(self) -> Option<Style> {
         match self.placed.content {
             Content::Scalar(_, style) => Some(style),
@@ -316,6 +324,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn placed_entries(self) -> &'a [PlacedEntry] {
         match &self.placed.content {
             Content::Collection { entries, .. } => entries,
@@ -333,6 +342,7 @@ impl<'a> Node<'a> {
         (0..self.placed_entries().len()).map(move |index| self.entry(index))
     }
 
+    #[inline(always)]
     pub(super) fn entry(self, index: usize) -> Entry<'a> {
         Entry { parent: self, index }
     }
@@ -393,14 +403,17 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    #[inline(always)]
     fn placed(self) -> &'a PlacedEntry {
         &self.parent.placed_entries()[self.index]
     }
 
+    #[inline(always)]
     pub fn key(self) -> Option<Node<'a>> {
         Some(Node::new(self.parent.document, self.placed().key.as_ref()?, self.parent.start))
     }
 
+    #[inline(always)]
     pub fn value(self) -> Node<'a> {
         Node::new(self.parent.document, &self.placed().value, self.parent.start)
     }

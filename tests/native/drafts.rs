@@ -142,6 +142,26 @@ fn a_secret_stays_one_when_what_made_it_one_is_edited_away() {
 }
 
 #[test]
+fn what_is_blanked_after_an_edit_is_what_a_fresh_look_would_blank() {
+    let item =
+        |index| format!("- name: a{index}\n  data:\n    plain: v{index}\n  env:\n  - name: MODE\n    value: hunter2\n");
+    let text =
+        format!("kind: List\ntoken: first\nitems:\n{}---\npassword: last\n", (0..6).map(item).collect::<String>());
+    let without_numbers = |session: &Session| session.workspace.shared(session.id.file).unwrap().0.text;
+    for (old, new) in
+        [("MODE", "DB_PASSWORD"), ("name: a5", "kind: Secret"), ("  data:", "  stringData:"), ("first", "the first")]
+    {
+        let mut session = Session::new(&text);
+        assert_eq!(without_numbers(&session).matches("FORMWORK-BLANK").count(), 2);
+        let at = text.rfind(old).unwrap();
+        session.workspace.splice(session.id.file, &Splice::new(at..at + old.len(), new), false);
+        let blanked = without_numbers(&session);
+        assert_eq!(blanked.matches("FORMWORK-BLANK").count(), if old == "first" { 2 } else { 3 }, "{new}");
+        assert_eq!(blanked, without_numbers(&Session::new(&session.text())));
+    }
+}
+
+#[test]
 fn a_finding_quotes_no_secret_inside_a_text() {
     let messages =
         Session::new("name: a\nimage: b\nenv: [API_TOKEN=hunter2, {name: DB_PASSWORD=hunter2}]\n").messages();

@@ -37,14 +37,11 @@ pub fn keep_in_step(site: Site) {
     });
 }
 
-/// Says who is typing, and whether this is the first key there.
-fn begin_typing(site: Site, control: String) -> bool {
-    let is_first = site.app.typist.read_untracked().as_ref().is_none_or(|typist| typist.control != control);
-    if is_first {
+fn begin_typing(site: Site, control: String) {
+    if site.app.typist.read_untracked().as_ref().is_none_or(|typist| typist.control != control) {
         site.app.typist.set(Some(Typist { control, path: site.path() }));
         site.row.notify();
     }
-    is_first
 }
 
 /// The attributes that every value's control has.
@@ -68,12 +65,9 @@ where
 fn type_value(site: Site, event: &Event) {
     let (app, text) = (site.app, event_target_value(event));
     let is_chip = dom::closest(event, ".chip").is_some();
-    // Another letter in a value that is set changes nothing that must show at once.
-    let is_plain = !begin_typing(site, id(site))
-        && site.frame == Frame::Line
-        && !is_chip
-        && !text.is_empty()
-        && site.row.read_untracked().field.is_set;
+    begin_typing(site, id(site));
+    // A letter in a value that is set changes nothing that must show at once.
+    let is_plain = site.frame == Frame::Line && !is_chip && !text.is_empty() && site.row.read_untracked().field.is_set;
     if let Err(refusal) = app.type_in(Command::Type(site.path(), text), is_plain) {
         app.warn(refusal.to_string());
     }

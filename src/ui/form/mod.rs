@@ -25,9 +25,6 @@ use super::pacing;
 use crate::form::{Command, Group};
 use crate::yaml::Path;
 
-/// About as many fields as a tall window shows.
-const SCREENFUL: usize = 24;
-
 /// What a row is drawn from.
 #[derive(Clone, Copy)]
 struct Site {
@@ -107,10 +104,8 @@ pub fn view(app: App) -> AnyView {
         )
     });
     Effect::new(move |shown: Option<_>| {
-        let limit = if pacing::is_first_frame(app) { SCREENFUL } else { usize::MAX };
         let old = root.get_untracked().filter(|_| shown == Some(app.current.get()));
-        let new =
-            app.read_form(|form, state| form.build_first(state, limit)).map(|field| Live::showing(field, old.as_ref()));
+        let new = pacing::build_form(app).map(|field| Live::showing(field, old.as_ref()));
         new.iter().for_each(|new| new.tell(&said.read_untracked()));
         root.maybe_update(|root| {
             std::mem::replace(root, new).map(|old| old.number) != root.as_ref().map(|new| new.number)
