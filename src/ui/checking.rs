@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::app::App;
-use super::intake;
 use super::side::Side;
+use super::{intake, pacing};
 use crate::browser::worker::{Reply, Task, Worker};
 use crate::check::{LIMIT_SECONDS, OutOfSteps, unfinished};
 use crate::finding::{Finding, Tally};
@@ -76,7 +76,7 @@ pub fn start(app: App) {
     };
     Effect::new(move |_| app.pacing.is_started.get().then(|| untrack(|| checking.start_worker())));
     Effect::new(move |_: Option<Timeout>| {
-        _ = (app.revision(), app.current.track(), app.imports.track(), app.side.track());
+        _ = (app.revision(), pacing::is_first_frame(app), app.imports.track(), app.side.track());
         checking.is_quiet.set_value(false);
         untrack(|| checking.advance());
         Timeout::new(QUIET_MS, move || {
@@ -135,7 +135,9 @@ impl Checking {
     }
 
     fn advance(self) {
-        let Some(job) = self.next_job().filter(|_| self.app.pacing.is_started.get_untracked()) else { return };
+        // With few cores, a check would take time from the form's first frame.
+        let is_free = self.app.pacing.is_started.get_untracked() && !untrack(|| pacing::is_first_frame(self.app));
+        let Some(job) = self.next_job().filter(|_| is_free) else { return };
         self.start_worker();
         let link = &mut *self.link.write_value();
         if let Some(worker) = link.worker.as_ref().filter(|_| link.is_ready && link.job.is_none()) {

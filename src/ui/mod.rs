@@ -27,6 +27,7 @@ mod sidebar;
 mod text_pane;
 mod toast;
 mod top_bar;
+mod warm_up;
 mod welcome;
 
 use leptos::prelude::*;

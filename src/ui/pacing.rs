@@ -3,14 +3,11 @@
 use std::sync::Arc;
 
 use gloo::timers::callback::Timeout;
-use leptos::mount::mount_to;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 
 use super::app::App;
 use crate::browser::dom;
 use crate::form::Field;
-use crate::schema::Kind;
 use crate::workspace::DocumentId;
 
 /// About as many fields as a tall window shows.
@@ -65,7 +62,8 @@ impl Pacing {
 
 /// Whether only the first screenful of the form is due yet.
 pub fn is_first_frame(app: App) -> bool {
-    app.pacing.painted.get() != app.current.get()
+    let (painted, current) = (app.pacing.painted.get(), app.current.get());
+    current.is_some() && painted != current
 }
 
 /// Builds as much of the form as is due. A long one grows over several frames.
@@ -82,20 +80,11 @@ pub fn build_form(app: App) -> Option<Arc<Field>> {
     Some(root)
 }
 
-/// Browsers compile each function when it is first called, so a form is built for nobody to see.
-fn warm_up(real: App) {
-    let app = App::new();
-    app.show_file(app.change(|workspace| workspace.open("", Kind::Network.starters()[0].text.into())));
-    let nowhere = document().create_element("div").expect("`div` is an element").unchecked_into();
-    mount_to(nowhere, move || (super::files::view(app), super::form::view(app))).forget();
-    real.read(super::rescue::remember);
-}
-
 pub fn watch(app: App) {
     let pacing = app.pacing;
     Timeout::new(IDLE_MS, move || {
         if app.current.read_untracked().is_none() {
-            warm_up(app);
+            super::warm_up::run(app);
             pacing.start();
         }
     })
