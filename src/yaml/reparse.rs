@@ -10,6 +10,9 @@ use super::builder::Builder;
 use super::tree::{Content, Placed, PlacedEntry};
 use super::{Dialect, Document, Node, Splice, SyntaxError, lines, parse};
 
+/// Once some entries have not parsed, their parents are tried only up to this size.
+const RETRIED_BYTES: usize = 64 << 10;
+
 impl Document {
     pub(super) fn reparse(&self, text: String) -> Self {
         let Some(root) = self.root().filter(|root| self.anchors.is_empty() && !self.text[..root.start].contains('%'))
@@ -106,7 +109,7 @@ impl Change<'_> {
     /// Parses what stood in `region` and has changed, as entries of `collection`.
     fn entries(&self, collection: Node, is_map: bool, region: Range<usize>, depth: usize) -> Option<Vec<PlacedEntry>> {
         // Text that does not parse would otherwise be tried again at every level.
-        if region.len() > self.old.len() / if self.has_failed.get() { 64 } else { 2 } {
+        if region.len() > self.old.len() / 2 || (self.has_failed.get() && region.len() > RETRIED_BYTES) {
             return None;
         }
         let column = lines::column(self.old, region.start);

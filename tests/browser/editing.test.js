@@ -157,6 +157,32 @@ scenario("the text pane highlights and searches", async (user) => {
   await eventually(async () => assert.equal(await user.page.locator(".cm-searchMatch").count(), 2));
 });
 
+scenario("colours tell keys, strings and comments from text that only looks like them", async (user) => {
+  const lines = [
+    "url: http://a:80/#b # one",
+    "it's: don't # two",
+    `flow: { a: "b: c", 'd': [e, &f g] }`,
+    "list:",
+    "  - run: |",
+    ...Array.from({ length: 300 }, () => "      not: 'a key' # nor a comment"),
+    "    after: *f",
+  ];
+  await user.open({ "a.yaml": `${lines.join("\n")}\n` });
+  const coloured = () =>
+    user.page
+      .locator(".cm-line [class^=yaml-]")
+      .evaluateAll((all) => all.map((span) => `${span.className.slice(5)} ${span.textContent}`).join(", "));
+  await eventually(async () =>
+    assert.equal(
+      await coloured(),
+      `key url, comment # one, key it's, comment # two, key flow, key a, string "b: c", key 'd', anchor &f, key list, key run`,
+    ),
+  );
+  await user.clickLine("list:");
+  await user.page.keyboard.press("ControlOrMeta+End");
+  await eventually(async () => assert.equal(await coloured(), "key after, anchor *f"));
+});
+
 scenario("markup in keys, values, comments and help stays text", async (user) => {
   const markup = "<img src=x onerror=alert(1)>";
   const schema = object({ [markup]: { type: "integer", description: markup } }, { title: markup });

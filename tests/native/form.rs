@@ -324,3 +324,19 @@ fn a_kind_is_not_recognised_under_the_users_fingers() {
     session.workspace.end_typing(session.id.file);
     assert!(session.field("/image").is_required);
 }
+
+#[test]
+fn search_finds_what_is_set_however_far_down_and_however_it_is_written() {
+    let items: String = (0..40).map(|index| format!("- name: pool-{index}\n  disk: {{Size: {index}}}\n")).collect();
+    let last = "- name: shared\n  disk: *big\n- name: escaped\n  disk: {\"\\x53ize\": 1}\n- name: other\n  disk: {GRÖSSE: 1}\n";
+    let mut session = Session::new(&format!("big: &big {{Size: 99}}\npools:\n{items}{last}"));
+    for (query, pointer) in [
+        ("POOL-37 size", "/pools/37/disk/Size"),
+        ("shared size", "/pools/40/disk/Size"),
+        ("escaped size", "/pools/41/disk/Size"),
+        ("grösse", "/pools/42/disk/GRÖSSE"),
+    ] {
+        let hits = session.workspace.with_form(session.id, |form, state| form.search(state, query)).unwrap();
+        assert_eq!(hits.iter().map(|hit| hit.path.pointer()).collect::<Vec<_>>(), [pointer]);
+    }
+}

@@ -1,3 +1,4 @@
+use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -144,6 +145,48 @@ fn damaged_text_never_panics_and_reads_as_a_fresh_parse_would() {
         }
     }
     println!("{seed} files, each damaged 12 times");
+}
+
+fn long_list(count: usize) -> String {
+    let item = |index| format!("  - name: a{index}\n    script: |\n      run\n    ports: [80, '81']\n");
+    format!("kind: a\nitems:\n{}last: 1\n", (0..count).map(item).collect::<String>())
+}
+
+#[test]
+fn typing_far_down_reads_as_a_fresh_parse_would_at_every_key() {
+    for line_break in ["\n", "\r\n", "\r"] {
+        let text = long_list(12).replace('\n', line_break);
+        for (at, _) in text.match_indices(line_break).skip(36) {
+            let mut source = Source::new(&text);
+            for (count, key) in "\n    new: {a: \"b\"}\n\t- x".char_indices() {
+                source = source.spliced(&Splice::new(at + count..at + count, key));
+                assert_eq!(reading(&source), reading(&Source::new(source.text())), "{:?}", source.text());
+            }
+        }
+    }
+}
+
+#[test]
+fn adding_to_the_end_of_a_list_leaves_the_other_items_unread() {
+    let before = Source::new(long_list(12));
+    let at = before.text().find("last:").unwrap();
+    let after = before.spliced(&Splice::new(at..at, "  - name: new\n"));
+    let path = Path::of_keys(&["items"]).join(5);
+    let [old, new] = [&before, &after].map(|source| source.document(0).unwrap().get(&path).unwrap());
+    assert!(old.is_shared_with(new));
+}
+
+#[test]
+fn reading_in_turns_pauses_often_and_reads_the_same() {
+    let text = format!("{}---\nbroken: [\n---\n{}", long_list(900), long_list(2));
+    let mut pauses = Vec::new();
+    let read = {
+        let reading = std::pin::pin!(Source::read_in_turns(text.clone(), async |read| pauses.push(read)));
+        reading.poll(&mut Context::from_waker(Waker::noop()))
+    };
+    let Poll::Ready(source) = read else { panic!("nothing was waited for") };
+    assert_eq!(reading(&source), reading(&Source::new(&text)));
+    assert!(pauses.len() > 5 && pauses.windows(2).all(|pair| pair[1] - pair[0] < text.len() / 4), "{pauses:?}");
 }
 
 /// Prints the input if the test panics while this lives.
