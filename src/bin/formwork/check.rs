@@ -68,6 +68,8 @@ pub fn run(arguments: Arguments) -> Result<Outcome, String> {
         Format::Json => format!("{:#}\n", lines.iter().map(object).collect::<serde_json::Value>()),
         Format::Github => lines.iter().map(annotation).collect(),
     };
+    // The program is about to end, and freeing every tree would only take time.
+    std::mem::forget((checker, opened));
     Ok(Outcome { output, has_errors: tally.errors > 0 })
 }
 

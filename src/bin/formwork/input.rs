@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use formwork::kinds::{import_terraform, is_terraform};
 use formwork::schema::Kind;
@@ -46,7 +48,7 @@ impl Schemas {
                 return Err(format!("{name}: this is not a CRD, a JSON Schema or a DataSchema"));
             }
         }
-        let sources = files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+        let sources = read_all(files)?;
         // A patch is told from a whole object by the kustomization beside it, even if that was not asked for.
         let folders: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).collect();
         let beside = folders
@@ -58,7 +60,7 @@ impl Schemas {
         for (name, source) in blocks {
             let imported = import_terraform(source.text()).map_err(|reason| format!("{name}: {reason}"))?;
             imported.left_out.iter().for_each(|item| eprintln!("formwork: {name}: not carried over: {item}"));
-            let file = workspace.open_imported(&name, &imported);
+            let file = workspace.open_imported(name, &imported);
             opened.push(file);
             terraform.insert(file, imported.lines);
         }
@@ -75,6 +77,21 @@ impl Schemas {
         }
         Ok(Opened { workspace, files: opened, terraform })
     }
+}
+
+/// In their order, on as many cores as there are.
+fn read_all(paths: &[PathBuf]) -> Result<Vec<(String, Source)>, String> {
+    let (results, next) = (paths.iter().map(|_| OnceLock::new()).collect::<Vec<_>>(), AtomicUsize::new(0));
+    let work = || {
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        taken.take_while(|&index| index < paths.len()).for_each(|index| _ = results[index].set(read(&paths[index])));
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        (1..cores.min(paths.len())).for_each(|_| _ = scope.spawn(work));
+        work();
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 fn read(path: &Path) -> Result<(String, Source), String> {
