@@ -1,8 +1,13 @@
 // Completion and help on hover. Rust knows the schema, and is asked for both.
 
-import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
-import { hoverTooltip, type EditorView, type Tooltip } from "@codemirror/view";
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+} from "@codemirror/autocomplete";
+import { Prec, type Extension } from "@codemirror/state";
+import { hoverTooltip, keymap, type EditorView, type Tooltip } from "@codemirror/view";
 import { offsetOf, positionOf } from "./positions.ts";
 import type { Ask, Completions, Help } from "./protocol.ts";
 
@@ -36,5 +41,9 @@ export function assist(ask: Ask): Extension {
     return { pos: from, end, create: () => ({ dom }) };
   }
 
-  return [autocompletion({ override: [complete], icons: false }), hoverTooltip(hover)];
+  return [
+    autocompletion({ override: [complete], icons: false }),
+    Prec.high(keymap.of([{ key: "Tab", run: acceptCompletion }])),
+    hoverTooltip(hover),
+  ];
 }

@@ -4,18 +4,27 @@
 import { RangeSetBuilder, type Text } from "@codemirror/state";
 import { Decoration, ViewPlugin, type DecorationSet, type EditorView, type ViewUpdate } from "@codemirror/view";
 
-/** How far up a block scalar's header is looked for. */
-const LOOK_BACK_LINES = 500;
+/** How far up a block scalar's header is looked for, and how far an open quote or bracket. */
+const HEADER_LINES = 5000;
+const LEAD_LINES = 40;
 /** The rest of a longer line stays plain. */
 const MAX_COLUMNS = 2000;
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"?|'(?:[^']|'')*'?`;
-const TOKENS = String.raw`(?<comment>#.*)|(?<string>${QUOTED})|(?<anchor>[&*!][^\s,\[\]{}]*)|[-?:](?!\S)|[\[\]{},]`;
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*(?:"|\\?$)|'(?:[^']|'')*'?`;
+const TOKENS = String.raw`(?<comment>#.*)|(?<string>${QUOTED})|(?<anchor>[&*!][^\s,\[\]{}]*)|\{[{%].*?[%}]\}|[-?:](?!\S)|[\[\]{},]`;
 const plainUpTo = (ends: string) => String.raw`(?<plain>\S(?:[^\s:${ends}]|:(?=[^\s${ends}])| +(?=[^\s#:${ends}]))*)`;
 const IN_BLOCK = new RegExp(`${TOKENS}|${plainUpTo("")}`, "g");
 const IN_FLOW = new RegExp(`${TOKENS}|:|${plainUpTo(String.raw`,\[\]{}`)}`, "g");
+const CLOSED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')$/;
 /** Its group ends where the text's lines must be indented beyond. */
 const BLOCK_HEADER = /^(\s*(?:- +)*)(?:[^#\s].*?: +|- +)(?:[&!]\S+ +)*[|>][-+\d]*(?: +#.*)? *$/;
+
+/** What a line leaves open. It goes on only in lines that are indented further than where it began. */
+interface Open {
+  indent: number;
+  brackets: number;
+  quote: string;
+}
 
 const marks = Object.fromEntries(
   ["key", "comment", "string", "anchor"].map((name) => [name, Decoration.mark({ class: `yaml-${name}` })]),
@@ -27,39 +36,48 @@ const headerColumn = (line: string) => BLOCK_HEADER.exec(line.slice(0, MAX_COLUM
 /** Of the block scalar that a line stands in, found among the lines that it is nested under. */
 function headerColumnAbove(doc: Text, number: number): number | undefined {
   let [least, found] = [Infinity, undefined as number | undefined];
-  for (let above = number - 1; above > Math.max(0, number - LOOK_BACK_LINES) && least > 0; above--) {
-    const { text } = doc.line(above);
-    const [indent, column] = [indentOf(text), headerColumn(text)];
+  const above = [...doc.iterLines(Math.max(1, number - HEADER_LINES), number)];
+  for (const line of above.toReversed()) {
+    const indent = indentOf(line);
     if (indent < 0 || indent >= least) continue;
+    const column = headerColumn(line);
     if (column !== undefined && column < least) found = column;
     least = indent;
   }
   return found;
 }
 
-function markLine(builder: RangeSetBuilder<Decoration>, line: string, start: number): void {
-  for (let at = 0, brackets = 0; ;) {
-    const pattern = Object.assign(brackets > 0 ? IN_FLOW : IN_BLOCK, { lastIndex: at });
+function markLine(builder: RangeSetBuilder<Decoration>, text: string, start: number, open: Open): void {
+  // A string that goes on is read as if its quote stood just before the line.
+  const [line, shift] = [open.quote + text.slice(0, MAX_COLUMNS), start - open.quote.length];
+  open.quote = "";
+  for (let at = 0; ;) {
+    const pattern = Object.assign(open.brackets > 0 ? IN_FLOW : IN_BLOCK, { lastIndex: at });
     const token = pattern.exec(line);
     if (!token) return;
     at = pattern.lastIndex;
-    brackets += Number("[{".includes(token[0])) - Number("]}".includes(token[0]));
+    open.brackets = Math.max(0, open.brackets + Number(/^[[{]$/.test(token[0])) - Number(/^[\]}]$/.test(token[0])));
     const kind = Object.keys(token.groups!).find((name) => token.groups![name] !== undefined);
+    if (kind === "string" && !CLOSED.test(token[0])) open.quote = token[0].charAt(0);
     const isKey = (kind === "string" || kind === "plain") && /^ *:/.test(line.slice(at));
     const mark = marks[isKey ? "key" : String(kind)];
-    if (mark) builder.add(start + token.index, start + at, mark);
+    if (mark) builder.add(Math.max(start, shift + token.index), shift + at, mark);
   }
 }
 
 function marksOnShow({ viewport, state: { doc } }: EditorView): DecorationSet {
   const builder = new RangeSetBuilder<Decoration>();
-  const [first, last] = [doc.lineAt(viewport.from).number, doc.lineAt(viewport.to).number];
-  let header = headerColumnAbove(doc, first);
+  const [first, last] = [Math.max(1, doc.lineAt(viewport.from).number - LEAD_LINES), doc.lineAt(viewport.to).number];
+  const isJson = /^\s*[[{]\s*["[{]/.test(doc.sliceString(0, 100)) && !doc.sliceString(0, 100).includes("{{");
+  let [header, open] = [headerColumnAbove(doc, first), { indent: 0, brackets: 0, quote: "" }];
   for (let number = first; number <= last; number++) {
     const { text, from } = doc.line(number);
-    if (indentOf(text) < 0 || (header !== undefined && indentOf(text) > header)) continue;
-    header = headerColumn(text);
-    markLine(builder, text.slice(0, MAX_COLUMNS), from);
+    const indent = indentOf(text);
+    if (indent < 0 || (header !== undefined && indent > header)) continue;
+    if (isJson || indent <= open.indent || !(open.brackets || open.quote))
+      open = { indent, brackets: Number(isJson), quote: "" };
+    header = open.quote ? undefined : headerColumn(text);
+    markLine(builder, text, from, open);
   }
   return builder.finish();
 }

@@ -25,7 +25,10 @@ async function files(mode: IDBTransactionMode): Promise<IDBObjectStore> {
     const request = indexedDB.open(scope);
     request.addEventListener("upgradeneeded", () => request.result.createObjectStore(FILES));
     const opened = await result(request);
-    opened.addEventListener("versionchange", () => opened.close());
+    opened.addEventListener("versionchange", () => {
+      opened.close();
+      database = undefined;
+    });
     return opened;
   })();
   try {

@@ -23,7 +23,7 @@ pub use field::{Body, Branches, Choice, Field, Group, Input, Layout, Origin, Row
 pub use labels::display;
 pub use offers::{Action, Offer};
 pub use outline::{Heading, outline, title, trail};
-pub use search::Hit;
+pub use search::{Hit, MAX_HITS};
 pub use secrecy::is_secret_name;
 pub use state::FormState;
 

@@ -7,11 +7,11 @@ use super::{Form, FormState, labels, offers, trail};
 use crate::schema::{Shape, Types};
 use crate::yaml::{Node, Path, Segment};
 
-const MAX_HITS: usize = 60;
+pub const MAX_HITS: usize = 60;
 const MAX_WORDS: usize = u32::BITS as usize;
 /// A schema can have thousands of fields, and a recursive one no end of them.
 const MAX_UNSET: usize = 6000;
-/// Later items have the same fields to offer as these.
+/// Later items have the same fields to offer as these, so they offer them only if they are named.
 const OFFERING_ITEMS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl Places {
 impl<'a> Form<'a> {
     /// Fields with one of the query's words in their own name, and the others in their parents'.
     /// Those that are set come first, and the nearest to the root.
-    pub fn search(self, state: &FormState, query: &str) -> Vec<Hit> {
+    pub fn search(self, state: &FormState, query: &str, offers_unset: bool) -> Vec<Hit> {
         let words: Vec<_> =
             query.split([' ', '.', '/']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
         let mut lowered = String::new();
@@ -114,7 +114,12 @@ impl<'a> Form<'a> {
         let places = Places::of(&words, self.document.text());
         let (mut set, mut unset, mut steps) = (Vec::new(), Vec::new(), Steps::default());
         let mut budget = MAX_UNSET;
-        let root = Visit { step: None, node: self.document.root(), shape: Some(self.shape_at(&[], state)), found: 0 };
+        let root = Visit {
+            step: None,
+            node: self.document.root(),
+            shape: offers_unset.then(|| self.shape_at(&[], state)),
+            found: 0,
+        };
         let mut queue = VecDeque::from([root]);
         while let Some(Visit { step, node, shape, found }) =
             queue.pop_front().filter(|_| set.len() < MAX_HITS && !words.is_empty())
@@ -138,7 +143,8 @@ impl<'a> Form<'a> {
                 let (own, offers_fields) = match &name {
                     Name::Key(key) => (found_in(key), true),
                     Name::Index(index) => {
-                        (found_in(child.and_then(labels::name_of).unwrap_or_default()), *index < OFFERING_ITEMS)
+                        let own = found_in(child.and_then(labels::name_of).unwrap_or_default());
+                        (own, own != 0 || *index < OFFERING_ITEMS)
                     }
                 };
                 budget = budget.saturating_sub(usize::from(child.is_none()));
@@ -161,10 +167,12 @@ impl<'a> Form<'a> {
                 }
             }
         }
+        let is_exact =
+            |path: &Path| path.last().and_then(Segment::as_key).is_some_and(|key| words.contains(&key.to_lowercase()));
+        unset.sort_by_cached_key(|path| !is_exact(path));
         let mut paths: Vec<_> = set.into_iter().chain(unset).collect();
-        paths.sort_by_key(|path| {
-            path.last().and_then(Segment::as_key).is_none_or(|key| !words.contains(&key.to_lowercase()))
-        });
+        // The very name goes first, unless it belongs to something that the document does not have.
+        paths.sort_by_cached_key(|path| !(is_exact(path) && self.document.get(&path.parent()).is_some()));
         paths.into_iter().take(MAX_HITS).map(|path| self.hit(path, state)).collect()
     }
 

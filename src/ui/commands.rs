@@ -14,6 +14,7 @@ use super::side::Side;
 use super::toast::Toast;
 use super::{drafts, intake, saving, sharing};
 use crate::browser::dom;
+use crate::form::{Hit, MAX_HITS, title};
 use crate::workspace::{DocumentId, FileId};
 use crate::yaml::Path;
 
@@ -30,11 +31,7 @@ pub fn menu(app: App, event: &Event) {
 
 pub fn palette(app: App) {
     popup::ask(app, "Find a field, file or command", String::new(), move |query| {
-        let hits = app.read_form(|form, state| form.search(state, query)).unwrap_or_default();
-        let fields = hits.into_iter().map(|hit| Item {
-            detail: hit.detail,
-            ..Item::new(hit.trail, move || app.reveal(hit.path.clone(), Landing::Value))
-        });
+        let fields = fields(app, query).into_iter();
         let files = app.read(|workspace| {
             let item = |id: FileId, name: &str| Item::new(name, move || show(app, id));
             workspace.files().iter().map(|file| item(file.id, &file.name)).collect()
@@ -47,6 +44,30 @@ pub fn palette(app: App) {
         found.sort_by_key(|item| query.len() < 3 || !item.label.to_lowercase().starts_with(&query.to_lowercase()));
         found
     });
+}
+
+/// The current document's, and then those that are set in the file's other documents.
+fn fields(app: App, query: &str) -> Vec<Item> {
+    let Some(current) = app.current.get_untracked().filter(|_| !query.is_empty()) else { return Vec::new() };
+    let others =
+        (0..app.read_file(|file| file.source.documents().len()).unwrap_or(0)).filter(|&index| index != current.index);
+    let inside = |index: usize| {
+        let id = DocumentId { index, ..current };
+        let found =
+            app.read_form_of(id, |form, state| (form.search(state, query, id == current), title(form.document)));
+        let (hits, (kind, name)) = found.unwrap_or_default();
+        let owner = [kind, name].into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let owner = if owner.is_empty() { format!("Document {}", index + 1) } else { owner };
+        hits.into_iter().map(move |Hit { path, trail, detail }| {
+            let label = if id == current { trail } else { format!("{owner} › {trail}") };
+            let go = move || {
+                app.show(id);
+                app.reveal(path.clone(), Landing::Value);
+            };
+            Item { detail, ..Item::new(label, go) }
+        })
+    };
+    [current.index].into_iter().chain(others).flat_map(inside).take(MAX_HITS).collect()
 }
 
 fn command(label: &'static str, app: App, run: Run) -> Item {

@@ -1,29 +1,17 @@
 //! The ways in: starters, Open, drop and paste.
 
-use std::collections::VecDeque;
-
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
-use js_sys::Date;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DragEvent, Event};
 
 use super::app::App;
 use super::new_menu::Start;
-use crate::browser::disk::{self, Picked};
-use crate::browser::{dom, heap};
+use super::opening::open;
+use crate::browser::{disk, dom};
 use crate::finding::counted;
-use crate::kinds::{Imported, is_terraform};
-use crate::schema::brings_schemas;
-use crate::workspace::{FileId, Incoming, Taken, paths};
-use crate::yaml::{Source, decode};
-
-const MAX_FILES: usize = 5000;
-/// Reading waits for the disk, so several files are asked for at a time.
-const READ_AHEAD: usize = 16;
-/// After parsing for this long, the page gets a turn.
-const TURN_MS: f64 = 50.0;
+use crate::kinds::Imported;
+use crate::yaml::decode;
 
 pub fn create(app: App, Start { stem, text, schema }: Start) {
     let picks = vec![schema.filter(|_| text.is_empty())];
@@ -32,99 +20,6 @@ pub fn create(app: App, Start { stem, text, schema }: Start) {
 
 pub fn pick(app: App, is_folder: bool) {
     open(app, disk::pick_files(is_folder));
-}
-
-/// `files` is what one of `disk`'s ways to get files gave.
-pub fn open(app: App, files: JsValue) {
-    spawn_local(async move {
-        let Some(mut picked) = disk::picked(files).await else { return };
-        if picked.is_empty() {
-            return app.warn("There is no .yaml, .yml or .json file in there.");
-        }
-        if picked.len() > MAX_FILES {
-            return app.warn(format!(
-                "That is {} files, and the limit is {MAX_FILES} at once. Open a smaller folder.",
-                picked.len()
-            ));
-        }
-        // Files that were picked one by one keep their order.
-        picked.sort_by_cached_key(|file| {
-            Some(file.path()).filter(|path| path.contains('/')).map(|path| (paths::split(&path).0.to_owned(), path))
-        });
-        let (sources, handles, failures) = read_all(app, picked).await;
-        let first_document =
-            sources.iter().position(|file| !file.source.documents().all(|document| brings_schemas(document)));
-        let shown = app.current.get_untracked();
-        let opened = app.change(|workspace| {
-            let opened = workspace.take_in(sources);
-            let savable = opened.iter().zip(handles).filter(|(taken, handle)| taken.is_its_place && handle.can_save());
-            app.handles.write_value().extend(savable.map(|(taken, handle)| (taken.id, handle)));
-            opened
-        });
-        // A schema on its own is meant for the document on show.
-        if let Some(&Taken { id, .. }) =
-            opened.get(first_document.unwrap_or(0)).filter(|_| first_document.is_some() || shown.is_none())
-        {
-            app.show_file(id);
-        }
-        let filled: usize = opened.iter().map(|taken| taken.filled).sum();
-        let has_changes =
-            |Taken { id, .. }: &Taken| app.read(|workspace| workspace.file(*id).is_some_and(|file| file.is_changed()));
-        if !failures.is_empty() {
-            app.warn(failures.join("\n"));
-        } else if filled > 0 {
-            app.tell(format!("Took {} back into your draft.", counted(filled, "secret")));
-        } else if opened.iter().any(has_changes) {
-            app.tell("This was open already, and your changes are kept. The Changes tab can revert them.");
-        }
-    });
-}
-
-async fn read_all(app: App, picked: Vec<Picked>) -> (Vec<Incoming>, Vec<Picked>, Vec<String>) {
-    let (mut sources, mut handles, mut failures) = (Vec::new(), Vec::new(), Vec::new());
-    let count = picked.len();
-    let (mut waiting, mut readings) = (picked.into_iter().map(|file| (file.read(), file)), VecDeque::new());
-    let mut turn = Date::now();
-    let mut pause = async |done: f64| {
-        if Date::now() - turn > TURN_MS {
-            app.progress.set(Some(("Opening", done, count)));
-            dom::give_way().await;
-            turn = Date::now();
-        }
-    };
-    for done in 0..count {
-        readings.extend(waiting.by_ref().take(READ_AHEAD - readings.len()));
-        let Some((reading, file)) = readings.pop_front() else { break };
-        let (name, text) = (file.path(), reading.await);
-        match text {
-            Ok(text) if is_terraform(&name) => app.imports.write().push_back((name, text)),
-            Ok(text) => {
-                heap::reserve_for(text.len());
-                let strangers = strangers(app, &name, &file).await;
-                let size = text.len().max(1) as f64;
-                let source =
-                    Source::read_in_turns(text, async |read| pause(done as f64 + read as f64 / size).await).await;
-                sources.push(Incoming { name, source, strangers });
-                handles.push(file);
-            }
-            Err(reason) => failures.push(format!("`{name}` was not opened. {reason}")),
-        }
-    }
-    app.progress.set(None);
-    (sources, handles, failures)
-}
-
-async fn strangers(app: App, name: &str, file: &Picked) -> Vec<FileId> {
-    let mut strangers = Vec::new();
-    for id in app.read(|workspace| workspace.namesakes(name)) {
-        let handle = app.handles.read_value().get(&id).cloned();
-        if let Some(handle) = handle
-            && handle.is_other_than(file).await
-        {
-            strangers.push(id);
-        }
-    }
-    strangers
 }
 
 /// The worker is done with the first Terraform file that waits.

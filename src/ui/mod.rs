@@ -12,6 +12,7 @@ mod form;
 mod intake;
 mod link;
 mod new_menu;
+mod opening;
 mod output;
 mod pacing;
 mod pictures;

@@ -3,7 +3,7 @@ use web_sys::{Event, HtmlInputElement};
 
 use super::app::App;
 use super::drafts::Kept;
-use super::{commands, intake, new_menu, saving, sharing};
+use super::{commands, intake, new_menu, opening, saving, sharing};
 use crate::browser::disk;
 use crate::workspace::File;
 
@@ -14,7 +14,7 @@ pub fn view(app: App) -> AnyView {
             .files()
             .filter(|files| files.length() > 0)
             .into_iter()
-            .for_each(|files| intake::open(app, disk::listed_files(&files)));
+            .for_each(|files| opening::open(app, disk::listed_files(&files)));
         // Otherwise choosing the same file again would be no change.
         input.set_value("");
     };

@@ -72,14 +72,16 @@ impl Workspace {
     }
 
     pub fn open_all(&mut self, files: impl IntoIterator<Item = (String, Source)>) -> Vec<FileId> {
-        let mut opened = Vec::new();
-        for (name, source) in files {
-            self.revision += 1;
-            opened.push(FileId(self.revision));
-            self.files.push(File::new(FileId(self.revision), name, Arc::new(source), self.revision));
-        }
+        let opened = files.into_iter().map(|(name, source)| self.add(name, source)).collect();
         self.refresh();
         opened
+    }
+
+    /// A `refresh` must follow.
+    fn add(&mut self, name: String, source: Source) -> FileId {
+        self.revision += 1;
+        self.files.push(File::new(FileId(self.revision), name, Arc::new(source), self.revision));
+        FileId(self.revision)
     }
 
     /// Opens a file that the user says is a schema, whatever it looks like. None if it cannot be one.

@@ -214,6 +214,8 @@ scenario("Forget everything leaves nothing, in any tab, and spares other sites o
     await Promise.all([user, other].map(({ page }) => page.evaluate(() => Object.keys(sessionStorage)))),
     [["theirs"], []],
   );
+  await user.open({ "next.yaml": WEB });
+  await isStored(user, "next.yaml");
 });
 
 scenario("a link shows what it shares, leaves secrets out and replaces no draft", async (user) => {

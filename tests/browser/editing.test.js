@@ -162,9 +162,15 @@ scenario("colours tell keys, strings and comments from text that only looks like
     "url: http://a:80/#b # one",
     "it's: don't # two",
     `flow: { a: "b: c", 'd': [e, &f g] }`,
+    'long: "one',
+    '  two: # three"',
+    "more: [",
+    '  a, {"k":1,"l":2},',
+    "]",
+    "{{/* it's: x */}}",
     "list:",
     "  - run: |",
-    ...Array.from({ length: 300 }, () => "      not: 'a key' # nor a comment"),
+    ...Array.from({ length: 900 }, () => "      not: 'a key' # nor a comment"),
     "    after: *f",
   ];
   await user.open({ "a.yaml": `${lines.join("\n")}\n` });
@@ -175,12 +181,41 @@ scenario("colours tell keys, strings and comments from text that only looks like
   await eventually(async () =>
     assert.equal(
       await coloured(),
-      `key url, comment # one, key it's, comment # two, key flow, key a, string "b: c", key 'd', anchor &f, key list, key run`,
+      `key url, comment # one, key it's, comment # two, key flow, key a, string "b: c", key 'd', anchor &f, ` +
+        `key long, string "one, string   two: # three", key more, key "k", key "l", key list, key run`,
     ),
   );
   await user.clickLine("list:");
   await user.page.keyboard.press("ControlOrMeta+End");
   await eventually(async () => assert.equal(await coloured(), "key after, anchor *f"));
+});
+
+scenario("the first jump to a far field lands in sight", async (user) => {
+  await user.start("Environment", "Three clusters with defaults");
+  await user.page.keyboard.press("ControlOrMeta+k");
+  await user.page.getByRole("searchbox").fill("batch maxScale");
+  await user.page.keyboard.press("Enter");
+  await eventually(async () => assert.match(await user.focused(), /clusters\/2.*maxScale/));
+  await user.problems();
+  const { y } = await user.page.locator(":focus").boundingBox();
+  assert.ok(y > 50 && y < 870, `at ${y}`);
+});
+
+scenario("Tab takes a completion, and Ctrl+K finds a field of another document", async (user) => {
+  await user.open({ "a.yaml": "name: web\nimage: web\n---\nother: {deep: 1}\n" });
+  await user.field("/image").waitFor();
+  await user.clickLine("image");
+  await user.page.keyboard.type("\nworkingD");
+  await user.page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)").waitFor();
+  // The list takes no key in its first moments.
+  await user.page.waitForTimeout(500);
+  await user.page.keyboard.press("Tab");
+  await user.page.keyboard.type("/a");
+  await user.page.keyboard.press("ControlOrMeta+k");
+  await user.page.getByRole("searchbox").fill("other deep");
+  await user.page.keyboard.press("Enter");
+  await eventually(async () => assert.equal(await user.focused(), "/other/deep"));
+  assert.match(await user.text(), /^workingDir: \/a$/m);
 });
 
 scenario("markup in keys, values, comments and help stays text", async (user) => {

@@ -93,6 +93,25 @@ scenario("two files with one name and text are each saved to their own folder", 
   assert.equal(await readDisk(user, "test/web.yaml"), WEB);
 });
 
+scenario("after a reload, a draft is saved only to the file that the user says it is of", async (user) => {
+  await putOnDisk(user, { "dev/web.yaml": WEB });
+  await user.button("Open").click();
+  await user.set("/name", "dev");
+  await eventually(async () => assert.match(await user.stored(), /name: dev/));
+  await user.arrive();
+  await putOnDisk(user, { "prod/web.yaml": WEB });
+  await user.button("Open").click();
+  await user.button("No, open it beside mine").click();
+  await user.set("/image", "prod");
+  await user.button("Save").click();
+  await eventually(async () => assert.equal(await readDisk(user, "prod/web.yaml"), WEB.replace("web:1", "prod")));
+  await putOnDisk(user, { "dev/web.yaml": WEB });
+  await user.button("Open").click();
+  await user.button("Yes, go on with my changes").click();
+  await user.button("Save").click();
+  await eventually(async () => assert.equal(await readDisk(user, "dev/web.yaml"), WEB.replace("web #", "dev #")));
+});
+
 scenario("a file with a blank is never saved over its original", async (user) => {
   await putOnDisk(user, { "a.yaml": "a: 1\ntoken: hunter2\n" });
   await user.button("Open").click();

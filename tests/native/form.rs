@@ -336,7 +336,20 @@ fn search_finds_what_is_set_however_far_down_and_however_it_is_written() {
         ("escaped size", "/pools/41/disk/Size"),
         ("grösse", "/pools/42/disk/GRÖSSE"),
     ] {
-        let hits = session.workspace.with_form(session.id, |form, state| form.search(state, query)).unwrap();
+        let hits = session.workspace.with_form(session.id, |form, state| form.search(state, query, true)).unwrap();
         assert_eq!(hits.iter().map(|hit| hit.path.pointer()).collect::<Vec<_>>(), [pointer]);
+    }
+}
+
+#[test]
+fn search_offers_a_named_items_unset_fields_and_puts_what_exists_first() {
+    let containers: String =
+        (0..30).map(|index| format!("  - {{name: app{index}x, image: a, ports: [{{containerPort: 1}}]}}\n")).collect();
+    let mut session = Session::new(&format!("apiVersion: v1\nkind: Pod\nspec:\n  containers:\n{containers}"));
+    for (query, pointer) in
+        [("app20x pullpolicy", "/spec/containers/20/imagePullPolicy"), ("port", "/spec/containers/0/ports")]
+    {
+        let hits = session.workspace.with_form(session.id, |form, state| form.search(state, query, true)).unwrap();
+        assert_eq!(hits[0].path.pointer(), pointer);
     }
 }

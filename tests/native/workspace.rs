@@ -118,7 +118,7 @@ fn search_finds_fields_that_are_set_and_those_that_are_not() {
     let mut first = |query: &str| {
         session
             .workspace
-            .with_form(session.id, |form, state| Some(form.search(state, query).first()?.path.pointer()))
+            .with_form(session.id, |form, state| Some(form.search(state, query, true).first()?.path.pointer()))
             .unwrap()
     };
     assert_eq!(first("log image").as_deref(), Some("/spec/containers/1/image"));

@@ -104,7 +104,10 @@ fn windows(at: &At, clock: Clock) -> Option<Picture> {
     };
     Some(Picture {
         title: "Next change windows".into(),
-        detail: schedule.zone.as_ref().map_or("if the operator runs in UTC".into(), |zone| format!("in {zone}")),
+        detail: format!(
+            "{}, each from {LEAD_MINUTES} minutes early",
+            schedule.zone.as_ref().map_or("if the operator runs in UTC".into(), |zone| format!("in {zone}"))
+        ),
         figure,
     })
 }

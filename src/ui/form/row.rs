@@ -7,6 +7,8 @@ use crate::form::Command;
 use crate::ui::link::link;
 use crate::ui::popup::{self, Item};
 
+const FITTING_LETTERS: usize = 14;
+
 pub fn view(site: Site) -> AnyView {
     input::keep_in_step(site);
     match site.frame {
@@ -63,10 +65,23 @@ pub fn control(site: Site, row: &Row) -> AnyView {
 
 pub fn label(row: &Row) -> AnyView {
     (
-        row.field.label.clone(),
+        breakable(&row.field.label),
         row.field.is_required.then(|| view! { <span class="required" aria-hidden="true">"*"</span> }),
     )
         .into_any()
+}
+
+/// A long key wraps before a capital, rather than just anywhere.
+fn breakable(label: &str) -> AnyView {
+    let is_hump =
+        |&at: &usize| label.as_bytes()[at].is_ascii_uppercase() && label.as_bytes()[at - 1].is_ascii_lowercase();
+    match (FITTING_LETTERS / 2..label.len().min(2 * FITTING_LETTERS))
+        .find(is_hump)
+        .filter(|_| label.len() > FITTING_LETTERS)
+    {
+        Some(at) => view! { {label[..at].to_owned()}<wbr />{label[at..].to_owned()} }.into_any(),
+        None => label.to_owned().into_any(),
+    }
 }
 
 pub fn menu(site: Site, Row { field, .. }: &Row) -> AnyView {
