@@ -109,9 +109,7 @@ export function setLastShown(key: string): void {
 export async function forget(isFirst: boolean): Promise<void> {
   if (isFirst) tellTabs();
   const clearTab = async () => tabEntries().forEach((name, index) => index % 2 || setTabEntry(name));
-  const clearDevice = async () => {
-    localStorage.removeItem(SHOWN);
-    await result(indexedDB.deleteDatabase(scope));
-  };
-  await Promise.allSettled([clearTab(), ...(isFirst ? [clearDevice(), forgetOffline()] : [])]);
+  const clearShown = async () => localStorage.removeItem(SHOWN);
+  const clearDevice = async () => result(indexedDB.deleteDatabase(scope));
+  await Promise.allSettled([clearTab(), clearShown(), ...(isFirst ? [clearDevice(), forgetOffline()] : [])]);
 }

@@ -1,17 +1,18 @@
 //! The schemas at hand, and which of them a document has.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::json;
 
 use super::custom::Custom;
 use super::fit::Distance;
 use super::import::is_data_schema;
+use super::resolve::is_secret_mark;
 use super::unserved::{Unserved, unserved};
 use super::{Flavor, Kind, Resource, Schema, Shape, Sub, brings_schemas, envelope, is_schema, kubernetes};
 use crate::finding::did_you_mean;
-use crate::yaml::Document;
+use crate::yaml::{Document, Member, Node};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -68,6 +69,8 @@ struct Origin {
     document: Arc<Document>,
     plain: Option<Arc<Resource>>,
     kinds: Vec<Custom>,
+    /// Of its kinds, found without making a schema of each.
+    marks_secrets: OnceLock<bool>,
 }
 
 #[derive(Debug, Default)]
@@ -89,7 +92,13 @@ impl Catalog {
             self.origins.push(kept.map(|position| before.remove(position)).unwrap_or_else(|| {
                 let plain = is_schema(document) || (!brings_schemas(document) && envelope(document).is_none());
                 let plain = plain.then(|| Resource::new(file, document.to_json()));
-                Origin { file: file.into(), document: document.clone(), plain, kinds: Custom::all_in(document) }
+                Origin {
+                    file: file.into(),
+                    document: document.clone(),
+                    plain,
+                    kinds: Custom::all_in(document),
+                    marks_secrets: OnceLock::new(),
+                }
             }));
         }
         self.generation += u64::from(!before.is_empty() || self.origins.len() != count);
@@ -123,7 +132,10 @@ impl Catalog {
 
     /// Whether any open schema does.
     pub fn marks_secrets(&self) -> bool {
-        self.plain.iter().cloned().chain(self.custom().map(Custom::schema)).any(|schema| schema.marks_secrets())
+        self.origins.iter().any(|origin| match &origin.plain {
+            Some(resource) => resource.marks_secrets(),
+            None => *origin.marks_secrets.get_or_init(|| origin.document.root().is_some_and(has_secret_mark)),
+        })
     }
 
     /// The document's schema, if that marks secrets. Kubernetes' definitions mark none, and are not waited for.
@@ -246,6 +258,13 @@ impl Catalog {
             || foreign * 2 > root.count()
             || (root.get("apiVersion").is_some() && !shape.declares("apiVersion"))
     }
+}
+
+fn has_secret_mark(node: Node) -> bool {
+    let is_mark = |Member { key, entry, .. }: &Member| {
+        is_secret_mark(key, entry.value().text()) || has_secret_mark(entry.value())
+    };
+    node.items().any(has_secret_mark) || node.members().iter().any(is_mark)
 }
 
 fn has_api_version(document: &Document) -> bool {

@@ -46,9 +46,7 @@ impl Resource {
     /// Most schemas mark nothing as secret, which spares a look at every field.
     pub fn marks_secrets(&self) -> bool {
         fn marks(value: &Value) -> bool {
-            let is_mark = |(key, inner): (&String, &Value)| {
-                key == "x-secret" || key == "writeOnly" || (key == "format" && inner == "password") || marks(inner)
-            };
+            let is_mark = |(key, inner): (&String, &Value)| is_secret_mark(key, inner.as_str()) || marks(inner);
             value.as_object().is_some_and(|map| map.iter().any(is_mark))
                 || value.as_array().is_some_and(|items| items.iter().any(marks))
         }
@@ -78,6 +76,10 @@ impl Resource {
         });
         self.json.pointer(names.get(name)?)
     }
+}
+
+pub(super) fn is_secret_mark(keyword: &str, value: Option<&str>) -> bool {
+    keyword == "x-secret" || keyword == "writeOnly" || (keyword == "format" && value == Some("password"))
 }
 
 /// The last first.

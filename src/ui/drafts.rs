@@ -146,6 +146,7 @@ impl Drafts {
                 let revision = workspace.file(id).filter(|_| !is_stale).map_or(0, |file| file.revision);
                 self.state.write_value().slots.insert(id, Slot::new(key, seen, revision));
             }
+            self.state.write_value().generation = workspace.catalog().generation();
         });
         current.filter(|_| app.current.read_untracked().is_none()).into_iter().for_each(|(id, _)| app.show_file(id));
         if unreadable > 0 {
@@ -231,7 +232,7 @@ impl Drafts {
         }
         for (count, file) in workspace.files().iter().enumerate() {
             let slot = slots.entry(file.id).or_insert_with(|| Slot::new(stamp(count), String::new(), 0));
-            if has_new_schemas && workspace.marks_secrets(file) {
+            if has_new_schemas && workspace.marks_secrets(file) && workspace.catalog().marks_secrets() {
                 slot.revision = 0;
             }
             if slot.revision == file.revision || Date::now() - start > TURN_MS {

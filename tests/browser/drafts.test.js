@@ -40,7 +40,7 @@ scenario(
     await isStored(user, "web:1");
     await user.field("/name").click();
     // The page's clock moves only when told to, so a slow machine changes nothing.
-    await user.page.clock.pauseAt(Date.now() + 5000);
+    await user.page.clock.pauseAt(Date.now() + 30_000);
     for (const key of "abcdefghi") {
       await user.page.keyboard.press(key);
       await user.page.clock.runFor(100);
@@ -103,6 +103,19 @@ scenario("two tabs that change one file both keep their version, and are told", 
   await isStored(user, "name: mine");
   await isStored(user, "name: theirs");
   assert.equal((await (await user.newTab()).files()).length, 2);
+});
+
+scenario("a tab that only looks writes nothing", async (user) => {
+  await user.open({
+    "a.yaml": "pin: hunter2\n",
+    "s.json": { type: "object", properties: { pin: { writeOnly: true } } },
+  });
+  await isStored(user, "FORMWORK-BLANK");
+  await isStored(user, "writeOnly");
+  const before = await user.stored();
+  await (await user.newTab()).problems();
+  await user.page.waitForTimeout(1000);
+  assert.equal(await user.stored(), before);
 });
 
 scenario("closing a file in one tab does not take it from another", async (user) => {

@@ -195,6 +195,9 @@ scenario("opening many files shows progress", async (user) => {
   const shown = user.page.evaluate(
     () =>
       new Promise((resolve) => {
+        // Each look at the clock takes a millisecond, so that opening is slow on any machine.
+        let now = Date.now();
+        Date.now = () => ++now;
         const look = () => document.querySelector("progress") && resolve(document.querySelector("progress").max);
         new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
       }),

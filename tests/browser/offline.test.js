@@ -55,6 +55,7 @@ scenario(
   async (user) => {
     await user.open({ "a.yaml": "a: 1\n" });
     await user.set("/a", 2);
+    await eventually(async () => assert.match(await user.stored(), /a: 2/));
     await isKept(user);
     const { state } = user.server;
     const old = state.dist;

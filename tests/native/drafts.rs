@@ -236,6 +236,10 @@ fn broken_text_is_not_stored_where_any_file_of_a_schema_marks_secrets() {
     assert!(!screened(&session).unwrap().text.contains("hunter2"));
     let never_parsed = Session::new("pin: [hunter2\n").beside("root.json", &root).beside("marks.json", &marks);
     assert_eq!(screened(&never_parsed), None);
+    for (format, is_stored) in [("password", false), ("date", true)] {
+        let crd = format!("kind: CustomResourceDefinition\nspec: {{versions: [{{pin: {{format: {format}}}}}]}}\n");
+        assert_eq!(screened(&Session::new("pin: [hunter2\n").beside("crd.yaml", &crd)).is_some(), is_stored);
+    }
 }
 
 #[test]
