@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::app::App;
-use crate::browser::site;
+use crate::browser::{dom, site};
 use crate::schema::{Reason, kubernetes};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub fn load(app: App) {
     app.definitions.set(Loading::Busy);
     spawn_local(async move {
         let is_loaded = site::fetch("kubernetes.json").await.is_some_and(|text| kubernetes::load(&text));
+        // Reading them and drawing the form would be too long for one task.
+        dom::give_way().await;
         app.definitions.set(if is_loaded { Loading::Done } else { Loading::Failed });
         app.change(|_| ());
     });

@@ -68,6 +68,8 @@ struct State {
     slots: HashMap<FileId, Slot>,
     /// The catalog's, when files were last stored.
     generation: u64,
+    /// The key that was last noted as on show.
+    shown: String,
     is_busy: bool,
 }
 
@@ -208,9 +210,11 @@ impl Drafts {
 
     /// For a reload of this tab, and for the next new one.
     fn note_shown(self) {
-        if let Some(key) = self.app.file_id().and_then(|id| Some(self.state.read_value().slots.get(&id)?.key.clone())) {
-            store::set_tab_entry(CURRENT, Some(&key));
-            store::set_last_shown(&key);
+        let State { slots, shown, .. } = &mut *self.state.write_value();
+        if let Some(slot) = self.app.file_id().and_then(|id| slots.get(&id)).filter(|slot| slot.key != *shown) {
+            shown.clone_from(&slot.key);
+            store::set_tab_entry(CURRENT, Some(shown));
+            store::set_last_shown(shown);
         }
     }
 

@@ -70,7 +70,11 @@ pub fn is_first_frame(app: App) -> bool {
 pub fn build_form(app: App) -> Option<Arc<Field>> {
     let (is_first, due) = (is_first_frame(app), app.pacing.fields);
     let limit = if is_first { SCREENFUL } else { due.get() };
-    let root = app.read_form(|form, state| form.build_first(state, limit))?;
+    let Some(root) = app.read_form(|form, state| form.build_first(state, limit)) else {
+        // Once its schema has come, it starts with a screenful too.
+        due.update_untracked(|due| *due = SCREENFUL);
+        return None;
+    };
     let grow = move || (due.get_untracked() == limit).then(|| due.set(limit + FIELDS_PER_FRAME));
     match root.count() < limit {
         _ if is_first => {}

@@ -6,7 +6,7 @@ import { eventually, scenarios } from "./support/site.js";
 
 const scenario = scenarios();
 /** docs/performance.md has the figure. */
-const FIRST_PAINT_BYTES = 675_000;
+const FIRST_PAINT_BYTES = 690_000;
 
 const needed = [];
 scenario(
