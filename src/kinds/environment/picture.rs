@@ -105,7 +105,7 @@ fn windows(at: &At, clock: Clock) -> Option<Picture> {
     Some(Picture {
         title: "Next change windows".into(),
         detail: format!(
-            "{}, each from {LEAD_MINUTES} minutes early",
+            "{}; it starts {LEAD_MINUTES} minutes early",
             schedule.zone.as_ref().map_or("if the operator runs in UTC".into(), |zone| format!("in {zone}"))
         ),
         figure,
