@@ -104,9 +104,14 @@ impl Batch {
 }
 
 /// The browser names no folder, and a handle is not stored, since other sites of the origin could use it.
-fn ask(app: App, batch: Batch) {
-    let mut names: Vec<_> = batch.doubts.iter().map(|(index, _)| format!("`{}`", batch.files[*index].name)).collect();
-    names.dedup();
+fn ask(app: App, mut batch: Batch) {
+    // Of several drafts with one name the question is about one: that on show, or else the first.
+    batch.doubts.sort_by_cached_key(|&(index, draft)| (index, Some(draft) != app.file_id()));
+    batch.doubts.dedup_by(|(index, draft), (kept, _)| {
+        (index == kept).then(|| batch.files[*index].strangers.push(*draft)).is_some()
+    });
+    app.show_file(batch.doubts[0].1);
+    let names: Vec<_> = batch.doubts.iter().map(|(index, _)| format!("`{}`", batch.files[*index].name)).collect();
     let batch = StoredValue::new_local(batch);
     let answer = move |is_same: bool| {
         let mut batch = std::mem::take(&mut *batch.write_value());
@@ -118,7 +123,8 @@ fn ask(app: App, batch: Batch) {
     app.dialog.set(Some(Dialog {
         title: "Is this the file that you were editing?".into(),
         message: format!(
-            "You have unsaved changes to {}. The browser does not say whether this one is from the same folder.",
+            "You have unsaved changes to {}, on show behind this box. The browser does not say whether what you \
+             opened is from the same folder.",
             names.join(", ")
         ),
         answers: vec![

@@ -112,6 +112,22 @@ scenario("after a reload, a draft is saved only to the file that the user says i
   await eventually(async () => assert.equal(await readDisk(user, "dev/web.yaml"), WEB.replace("web #", "dev #")));
 });
 
+scenario("of two restored drafts with one name, the one on show is asked about", async (user) => {
+  for (const folder of ["dev", "prod"]) {
+    await putOnDisk(user, { [`${folder}/web.yaml`]: WEB });
+    await user.button("Open").click();
+    await eventually(async () => assert.equal(await user.field("/name").inputValue(), "web"));
+    await user.set("/name", folder);
+    await eventually(async () => assert.ok((await user.stored()).includes(`name: ${folder}`)));
+  }
+  await user.arrive();
+  await putOnDisk(user, { "prod/web.yaml": WEB });
+  await user.button("Open").click();
+  await user.button("Yes, go on with my changes").click();
+  await user.button("Save").click();
+  await eventually(async () => assert.equal(await readDisk(user, "prod/web.yaml"), WEB.replace("web #", "prod #")));
+});
+
 scenario("a file with a blank is never saved over its original", async (user) => {
   await putOnDisk(user, { "a.yaml": "a: 1\ntoken: hunter2\n" });
   await user.button("Open").click();

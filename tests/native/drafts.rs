@@ -157,7 +157,7 @@ fn what_is_blanked_after_an_edit_is_what_a_fresh_look_would_blank() {
         session.workspace.splice(session.id.file, &Splice::new(at..at + old.len(), new), false);
         let blanked = without_numbers(&session);
         assert_eq!(blanked.matches("FORMWORK-BLANK").count(), if old == "first" { 2 } else { 3 }, "{new}");
-        assert_eq!(blanked, without_numbers(&Session::new(&session.text())));
+        assert_eq!(blanked, without_numbers(&Session::new(session.text())));
     }
 }
 
