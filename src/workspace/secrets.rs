@@ -41,7 +41,9 @@ impl Scan<'_> {
             let schema = self.catalog.marking_schema(document, self.picks.get(index).and_then(Option::as_deref));
             let start = source.range_of(index).start;
             let earlier = earlier.and_then(|(source, spans)| {
-                let (document, range) = (source.document(index)?, source.range_of(index));
+                // A schema was not searched, so it says nothing of the document that it has become.
+                let document = source.document(index).filter(|document| !brings_schemas(document))?;
+                let range = source.range_of(index);
                 let inside = &spans[spans.partition_point(|span| span.start < range.start)..];
                 let inside = inside.iter().take_while(|span| span.start < range.end);
                 Some((&**document, inside.map(|span| span.start - range.start..span.end - range.start).collect()))

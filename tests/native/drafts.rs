@@ -162,6 +162,16 @@ fn what_is_blanked_after_an_edit_is_what_a_fresh_look_would_blank() {
 }
 
 #[test]
+fn a_schema_that_becomes_a_document_is_searched_whole() {
+    let text =
+        "kind: CustomResourceDefinition\nname: a\nspec:\n  passwords: [hunter2]\n  more: [a, b, c, d, e, f, g]\n";
+    let mut session = Session::new(text);
+    assert_eq!(screened(&session).unwrap().text, text);
+    session.workspace.splice(session.id.file, &Splice::new(6..12, ""), false);
+    assert!(!session.workspace.shared(session.id.file).unwrap().0.text.contains("hunter2"));
+}
+
+#[test]
 fn a_finding_quotes_no_secret_inside_a_text() {
     let messages =
         Session::new("name: a\nimage: b\nenv: [API_TOKEN=hunter2, {name: DB_PASSWORD=hunter2}]\n").messages();
