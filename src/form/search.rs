@@ -1,6 +1,5 @@
 //! Finds fields by name, set or not.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::{Form, FormState, labels, offers, trail};
@@ -23,41 +22,12 @@ pub struct Hit {
 }
 
 struct Visit<'a> {
-    step: Option<usize>,
+    path: Path,
     node: Option<Node<'a>>,
     /// Only where fields that are not set are offered.
     shape: Option<Shape<'a>>,
     /// A bit for each word that is in the names on the way here.
     found: u32,
-}
-
-enum Name<'a> {
-    Key(Cow<'a, str>),
-    Index(usize),
-}
-
-impl Name<'_> {
-    fn segment(&self) -> Segment {
-        match self {
-            Self::Key(key) => Segment::from(&**key),
-            Self::Index(index) => Segment::Index(*index),
-        }
-    }
-}
-
-/// Each visited place with the step to its parent, so that only a hit needs a path.
-#[derive(Default)]
-struct Steps<'a>(Vec<(Option<usize>, Name<'a>)>);
-
-impl<'a> Steps<'a> {
-    fn add(&mut self, parent: Option<usize>, name: Name<'a>) -> usize {
-        self.0.push((parent, name));
-        self.0.len() - 1
-    }
-
-    fn path(&self, step: Option<usize>) -> Path {
-        step.map_or(Path::ROOT, |step| self.path(self.0[step].0).join(self.0[step].1.segment()))
-    }
 }
 
 /// Where each of the query's words may be written. An alias or an escape can stand for any.
@@ -95,74 +65,50 @@ impl<'a> Form<'a> {
     pub fn search(self, state: &FormState, query: &str, offers_unset: bool) -> Vec<Hit> {
         let words: Vec<_> =
             query.split([' ', '.', '/']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
-        let mut lowered = String::new();
-        let mut found_in = |name: &str| {
-            name.clone_into(&mut lowered);
-            if name.is_ascii() {
-                lowered.make_ascii_lowercase()
-            } else {
-                lowered = name.to_lowercase()
-            }
-            let has = |word: &String| lowered.len() >= word.len() && lowered.contains(word);
-            words
-                .iter()
-                .take(MAX_WORDS)
-                .enumerate()
-                .fold(0_u32, |found, (index, word)| found | u32::from(has(word)) << index)
+        let found_in = |name: &str| {
+            let name = name.to_lowercase();
+            let words = words.iter().take(MAX_WORDS).enumerate();
+            words.fold(0_u32, |found, (index, word)| found | u32::from(name.contains(word)) << index)
         };
         let is_hit = |own: u32, above: u32| own != 0 && (own | above).count_ones() as usize == words.len();
         let places = Places::of(&words, self.document.text());
-        let (mut set, mut unset, mut steps) = (Vec::new(), Vec::new(), Steps::default());
+        let (mut set, mut unset) = (Vec::new(), Vec::new());
         let mut budget = MAX_UNSET;
         let root = Visit {
-            step: None,
+            path: Path::ROOT,
             node: self.document.root(),
             shape: offers_unset.then(|| self.shape_at(&[], state)),
             found: 0,
         };
         let mut queue = VecDeque::from([root]);
-        while let Some(Visit { step, node, shape, found }) =
+        while let Some(Visit { path, node, shape, found }) =
             queue.pop_front().filter(|_| set.len() < MAX_HITS && !words.is_empty())
         {
             let members = node.into_iter().flat_map(Node::members);
-            let members = members.map(|member| (Name::Key(member.key), Some(member.entry.value())));
+            let members = members.map(|member| (Segment::from(&*member.key), Some(member.entry.value())));
             let items = node.into_iter().flat_map(Node::items).enumerate();
-            let mut children: Vec<_> =
-                members.chain(items.map(|(index, item)| (Name::Index(index), Some(item)))).collect();
+            let mut children: Vec<_> = members.chain(items.map(|(index, item)| (index.into(), Some(item)))).collect();
             let shape = shape.filter(|_| budget > 0);
             if let Some(shape) = &shape {
                 let absent = shape.properties().into_iter().filter(|key| node.and_then(|node| node.get(key)).is_none());
-                children.extend(
-                    absent.filter(|key| offers::is_offered(shape, key)).map(|key| (Name::Key(key.into()), None)),
-                );
+                children.extend(absent.filter(|key| offers::is_offered(shape, key)).map(|key| (key.into(), None)));
                 if children.is_empty() && shape.likely_types().is_only(Types::LIST) {
-                    children.push((Name::Index(0), None));
+                    children.push((0.into(), None));
                 }
             }
-            for (name, child) in children {
-                let (own, offers_fields) = match &name {
-                    Name::Key(key) => (found_in(key), true),
-                    Name::Index(index) => {
-                        let own = found_in(child.and_then(labels::name_of).unwrap_or_default());
-                        (own, own != 0 || *index < OFFERING_ITEMS)
-                    }
-                };
+            for (segment, child) in children {
+                let own = found_in(segment.as_key().or_else(|| labels::name_of(child?)).unwrap_or_default());
+                let offers_fields = own != 0 || segment.as_index().is_none_or(|index| index < OFFERING_ITEMS);
                 budget = budget.saturating_sub(usize::from(child.is_none()));
                 if is_hit(own, found) {
-                    if child.is_some() { &mut set } else { &mut unset }.push(steps.path(step).join(name.segment()));
+                    if child.is_some() { &mut set } else { &mut unset }.push(path.join(segment.clone()));
                 }
                 if child.is_none_or(|child| {
                     child.is_collection() && (child.alias_name().is_none() || queue.len() < MAX_UNSET)
                 }) {
-                    let shape =
-                        shape.as_ref().filter(|_| offers_fields).map(|shape| shape.child(&name.segment(), child, &[]));
+                    let shape = shape.as_ref().filter(|_| offers_fields).map(|shape| shape.child(&segment, child, &[]));
                     if shape.is_some() || child.is_some_and(|child| places.may_complete(own | found, child)) {
-                        queue.push_back(Visit {
-                            step: Some(steps.add(step, name)),
-                            node: child,
-                            shape,
-                            found: own | found,
-                        });
+                        queue.push_back(Visit { path: path.join(segment), node: child, shape, found: own | found });
                     }
                 }
             }

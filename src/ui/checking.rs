@@ -137,7 +137,7 @@ impl Checking {
     fn advance(self) {
         // With few cores, a check would take time from the form's first frame.
         let is_free = self.app.pacing.is_started.get_untracked() && !untrack(|| pacing::is_first_frame(self.app));
-        let Some(job) = self.next_job().filter(|_| is_free) else { return };
+        let Some(job) = is_free.then(|| self.next_job()).flatten() else { return };
         self.start_worker();
         let link = &mut *self.link.write_value();
         if let Some(worker) = link.worker.as_ref().filter(|_| link.is_ready && link.job.is_none()) {
