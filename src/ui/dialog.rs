@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::app::App;
 use super::prose::prose;
+use crate::browser::dom;
 
 type Answer = (&'static str, Arc<dyn Fn() + Send + Sync>);
 
@@ -30,11 +31,17 @@ fn modal(app: App, Dialog { title, message, preview, link, answers }: Dialog) ->
     Effect::new(move |_| element.get().map(|element| element.show_modal()));
     // Closing it gives the focus back to where it was.
     let close = move || element.get_untracked().iter().for_each(|element| element.close());
+    // The event comes a frame late, and by then the next question may be open.
+    let forget = move |_| {
+        if dom::find("dialog[open]").is_none() {
+            app.dialog.set(None);
+        }
+    };
     let answer = move |(label, run): Answer| {
         view! { <button class="button" on:click=move |_| { close(); run() }>{label}</button> }
     };
     view! {
-        <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_| app.dialog.set(None)>
+        <dialog node_ref=element aria-labelledby="dialog-title" on:close=forget>
             <h2 id="dialog-title">{title}</h2>
             <p>{prose(&message)}</p>
             {preview.map(|text| view! { <pre tabindex="0" role="region" aria-label="What is shared">{text}</pre> })}

@@ -22,7 +22,8 @@ pub fn listen(app: App) {
             else {
                 return;
             };
-            if app.dialog.read_untracked().is_some() {
+            // `app.dialog` learns of a closing only a frame later.
+            if dom::find("dialog[open]").is_some() {
                 return;
             }
             // A search box holds no part of the document, and keeps its own undo.

@@ -82,6 +82,16 @@ for (const [name, options] of [
   );
 }
 
+scenario("a shortcut works the moment that a question is dismissed", async (user) => {
+  await user.command("Forget everything on this device…");
+  // The browser tells of the closing only a frame later.
+  await user.page.locator("dialog[open]").evaluate((dialog) => {
+    dialog.close();
+    dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true }));
+  });
+  await eventually(async () => assert.equal(await user.focused(), "Find a field, file or command"));
+});
+
 scenario("the keyboard alone starts, edits, adds, moves, removes and saves, and errors are announced", async (user) => {
   const { keyboard } = user.page;
   const focusedName = () =>
