@@ -29,10 +29,7 @@ pub fn save(app: App) {
     let Some((id, handle)) = app.file_id().and_then(|id| Some((id, app.handles.read_value().get(&id)?.clone()))) else {
         return download(app);
     };
-    let Some((name, saved, blanks)) = app.read_file(|file| (file.name.clone(), file.saved.clone(), file.blanks()))
-    else {
-        return;
-    };
+    let Some((name, blanks)) = app.read_file(|file| (file.name.clone(), file.blanks())) else { return };
     if blanks > 0 {
         return app.warn(format!("`{name}` was not saved: it {HAS_BLANKS}. Fill them in first."));
     }
@@ -41,10 +38,15 @@ pub fn save(app: App) {
             return app.warn(format!("`{name}` was not saved: the browser did not allow it. Download still works."));
         }
         match handle.read().await {
-            Ok(text) if text == saved.text() => write(app, id, handle).await,
+            Ok(text) if is_own(app, id, &text) => write(app, id, handle).await,
             on_disk => ask_to_overwrite(app, id, name, on_disk.ok()),
         }
     });
+}
+
+/// Judged after the reading, since an earlier save may end during it.
+fn is_own(app: App, id: FileId, on_disk: &str) -> bool {
+    app.read(|workspace| workspace.file(id).is_some_and(|file| [file.saved.text(), file.text()].contains(&on_disk)))
 }
 
 async fn write(app: App, id: FileId, handle: Picked) {

@@ -80,6 +80,27 @@ scenario("Ctrl+S saves in place, and asks before overwriting a file that has cha
   await eventually(async () => assert.match(await readDisk(user, "web.yaml"), /name: mine/));
 });
 
+scenario("a second Ctrl+S does not take the first one's writing for someone else's", async (user) => {
+  await putOnDisk(user, { "web.yaml": WEB });
+  await user.button("Open").click();
+  await user.set("/name", "shop");
+  await user.page.evaluate(() => {
+    const { getFile } = FileSystemFileHandle.prototype;
+    // The next reading of the disk waits, and the later ones do not.
+    FileSystemFileHandle.prototype.getFile = async function () {
+      FileSystemFileHandle.prototype.getFile = getFile;
+      await new Promise((resolve) => (window.goOn = resolve));
+      return this.getFile();
+    };
+  });
+  await user.page.keyboard.press("ControlOrMeta+s");
+  await user.page.keyboard.press("ControlOrMeta+s");
+  await user.page.getByRole("img", { name: "edited" }).waitFor({ state: "detached" });
+  await user.set("/name", "store");
+  await user.page.evaluate(() => window.goOn());
+  await eventually(async () => assert.match(await readDisk(user, "web.yaml"), /name: store/));
+});
+
 scenario("two files with one name and text are each saved to their own folder", async (user) => {
   await putOnDisk(user, { "prod/web.yaml": WEB });
   await user.button("Open").click();
