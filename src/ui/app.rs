@@ -277,10 +277,18 @@ impl App {
         self.current.get().and_then(|id| Some(self.checked.read().get(&id.file)?.tally)).unwrap_or_default()
     }
 
+    /// The paths and offsets from an older check may mean other places by now. The user is told if they must wait.
+    pub fn may_act_on_check(self) -> bool {
+        let is_checked = untrack(|| self.is_checked());
+        if !is_checked {
+            self.tell("Nothing was changed: the last edit is still being checked. Try again in a moment.");
+        }
+        is_checked
+    }
+
     pub fn fix(self, finding: &Finding) {
         let (Some(id), Some(fix)) = (self.current.get_untracked(), &finding.fix) else { return };
-        // Its paths may mean other places by now.
-        if untrack(|| self.is_checked()) {
+        if self.may_act_on_check() {
             self.show(DocumentId { index: finding.document, ..id });
             self.perform(Command::Apply(fix.edits.clone()));
         }

@@ -42,8 +42,7 @@ fn change(app: App, change: &Change) -> AnyView {
     };
     let (splice, offset) = (change.revert.clone(), change.revert.range.start);
     let revert = move |_| {
-        // Its offsets are those of the text that was compared.
-        if let Some(file) = app.file_id().filter(|_| untrack(|| app.is_checked())) {
+        if let Some(file) = app.file_id().filter(|_| app.may_act_on_check()) {
             app.change(|workspace| workspace.step(file, |_| Some(splice.clone())));
             dom::focus_soon(".changes");
         }

@@ -17,6 +17,7 @@ mod output;
 mod pacing;
 mod pictures;
 mod popup;
+mod presses;
 mod problems;
 mod prose;
 mod rescue;
@@ -48,6 +49,7 @@ fn page() -> impl IntoView {
     checking::start(app);
     definitions::watch(app);
     shortcuts::listen(app);
+    presses::listen();
     let has_file = Memo::new(move |_| app.current.read().is_some());
     // Drafts may be about to appear.
     let is_welcome = Memo::new(move |_| !has_file.get() && app.kept.get() != drafts::Kept::Loading);

@@ -78,6 +78,34 @@ scenario("a problem leads to its field and its line, and its fix mends it", asyn
   assert.match(await user.text(), /value: "1.20"\nimagePullPolicy: Never\n$/);
 });
 
+scenario("a press counts if a problem moves its button away, and not if the pointer leaves it", async (user) => {
+  await user.open({ "web.yaml": CONTAINER });
+  await user.problems();
+  const [{ mouse }, button] = [user.page, user.button("Add port")];
+  await button.hover();
+  await mouse.down();
+  await mouse.move(700, 5);
+  await mouse.up();
+  assert.equal(await user.field("/ports/1/containerPort").count(), 0);
+  await button.hover();
+  const before = await button.boundingBox();
+  await mouse.down();
+  await user.field("/name").fill("Wrong");
+  await eventually(async () => assert.ok((await button.boundingBox()).y > before.y + before.height));
+  await mouse.up();
+  await user.field("/ports/1/containerPort").waitFor();
+});
+
+scenario("a fix waits for the check of the last edit, and says so", async (user) => {
+  await user.open({ "web.yaml": `${CONTAINER}imagePulPolicy: Never\n` });
+  await user.problems();
+  await user.page.evaluate(() => (Worker.prototype.postMessage = () => {}));
+  await user.field("/name").fill("shop");
+  await user.button("Rename to imagePullPolicy", user.page.locator(".problems")).click();
+  await user.page.getByText(/Nothing was changed: the last edit is still being checked/).waitFor();
+  assert.match(await user.text(), /imagePulPolicy/);
+});
+
 scenario("the caret in the text reveals its field, in another document too", async (user) => {
   const items = Array.from({ length: 8 }, (_, index) => `- id: n${index}\n  deep: {size: ${index}}\n`).join("");
   await user.open({ "a.yaml": `first: 1\n---\n${items}` });
@@ -95,6 +123,7 @@ scenario("while the text does not parse, the form is read-only and points to the
   assert.match(await user.page.getByRole("alert").textContent(), /never closed.*line 1/);
   assert.ok(await user.field("/workers").isDisabled());
   await user.field("/workers").click({ force: true });
+  await user.problems();
   assert.equal(await user.text(), "queues: [a, b\nworkers: 2\n");
   await user.page.getByText("Downloaded, with 1 error left.").waitFor();
   await user.page.keyboard.press("ControlOrMeta+z");
