@@ -278,11 +278,7 @@ scenario("markup in any key, value, comment, description or name stays text", as
   await user.field("/text").fill(`${markup}x`);
   assert.equal((await user.problems()).length, 1);
   const steps = [
-    () =>
-      user.page
-        .locator(".yaml-key", { hasText: "text" })
-        .hover()
-        .then(() => user.page.locator(".hover-help").waitFor()),
+    () => user.helpOf("text"),
     () =>
       user
         .button("Changes")
@@ -305,15 +301,16 @@ scenario("markup in any key, value, comment, description or name stays text", as
 });
 
 scenario("the policy allows no inline script and no other origin", async (user) => {
-  const violated = await user.page.evaluate(async () => {
-    const directives = [];
-    addEventListener("securitypolicyviolation", (event) => directives.push(event.effectiveDirective));
+  await user.page.evaluate(async () => {
+    window.violated = [];
+    addEventListener("securitypolicyviolation", (event) => window.violated.push(event.effectiveDirective));
     document.body.append(Object.assign(document.createElement("script"), { textContent: "window.ran = true" }));
     // The same server under another name is another origin.
     await fetch(location.href.replace("127.0.0.1", "localhost")).catch(() => {});
-    await new Promise((resolve) => setTimeout(resolve, 100));
-    return [window.ran, ...directives];
   });
-  assert.deepEqual(violated, [undefined, "script-src-elem", "connect-src"]);
+  await eventually(async () =>
+    assert.deepEqual(await user.page.evaluate(() => window.violated), ["script-src-elem", "connect-src"]),
+  );
+  assert.equal(await user.page.evaluate(() => window.ran), undefined);
   user.faults.length = 0;
 });

@@ -51,6 +51,7 @@ scenario("unsaved work survives a reload at once", async (user) => {
   await user.start("Container", "Empty");
   await user.set("/name", "web");
   await user.open({ "other.yaml": "\uFEFFa: [\r\n" });
+  await user.page.locator(".files .current", { hasText: "other.yaml" }).waitFor();
   await user.page.getByRole("button", { name: /^container.yaml/ }).click();
   await user.set("/name", "shop");
   await user.page.reload();

@@ -81,14 +81,15 @@ scenario("the text pane completes keys and values, and explains on hover", async
     ["Ne", "Never"],
   ]) {
     await user.page.keyboard.type(typed);
-    await user.page.getByRole("option", { name: offered, selected: true }).and(user.page.locator("li")).click();
+    // While it waits for the last key's completions, the list takes no click.
+    const list = user.page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+    await list.getByRole("option", { name: offered, selected: true }).click();
   }
   assert.equal(await user.text(), `${POD}      imagePullPolicy: Never\n`);
   await user.clickLine("imagePullPolicy");
   await user.page.keyboard.type("\nresources:\nlimits: {}\n#");
   assert.match(await user.text(), /\n {6}resources:\n {8}limits: {}\n {8}#/);
-  await user.page.locator(".yaml-key", { hasText: "imagePullPolicy" }).hover();
-  await user.page.locator(".hover-help", { hasText: "Always | IfNotPresent | Never" }).waitFor();
+  assert.match(await user.helpOf("imagePullPolicy"), /Always \| IfNotPresent \| Never/);
 });
 
 scenario(

@@ -5,8 +5,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
+import { holdBack, lagOf, slowHands } from "./lag.js";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 export const shared = join(root, "../shared");
@@ -21,10 +23,11 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-/** `state.dist` is what is served, and `state.isDown` drops every connection. */
+/** `state.dist` is what is served, `state.isDown` drops every connection, and `state.lag` delays every answer. */
 export async function serve() {
-  const state = { dist: process.env.DIST ?? join(root, "dist"), isDown: false };
-  const server = createServer((request, response) => {
+  const state = { dist: process.env.DIST ?? join(root, "dist"), isDown: false, lag: 0 };
+  const server = createServer(async (request, response) => {
+    await sleep(state.lag);
     if (state.isDown) return request.socket.destroy();
     const path = new URL(request.url, "http://site").pathname;
     const file = join(state.dist, path.slice(BASE.length) || "index.html");
@@ -40,13 +43,16 @@ export async function launch() {
   const server = await serve();
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
   return {
-    async visit({ prepare, ...options } = {}) {
+    async visit({ prepare, lag, ...options } = {}) {
       const permissions = ["clipboard-read", "clipboard-write"];
       const viewport = { width: 1440, height: 900 };
       // A service worker's requests would pass by the routes that some tests set.
       const context = await browser.newContext({ viewport, permissions, serviceWorkers: "block", ...options });
-      context.setDefaultTimeout(15_000);
+      context.setDefaultTimeout(30_000);
+      server.state.lag = lag?.network ?? 0;
+      if (lag) await context.addInitScript(holdBack, lag);
       const user = new User(await context.newPage(), server);
+      if (lag) slowHands(user.page, lag);
       await prepare?.(user.page);
       return user.arrive();
     },
@@ -62,12 +68,16 @@ export function scenarios() {
   let site;
   after(async () => (await site)?.close());
   return (name, body, { skip, ...options } = {}) =>
-    test(name, { skip }, async () => {
-      const user = await (await (site ??= launch())).visit(options);
+    test(name, { skip }, async (context) => {
+      const lag = lagOf(name);
+      if (lag) context.diagnostic(JSON.stringify(lag));
+      const user = await (await (site ??= launch())).visit({ lag, ...options });
       try {
         await body(user);
         assert.deepEqual(user.faults, []);
       } finally {
+        // A route that is still fetching would throw once the context is gone.
+        await user.page.context().unrouteAll({ behavior: "ignoreErrors" });
         await user.page.context().close();
       }
     });
@@ -75,12 +85,12 @@ export function scenarios() {
 
 /** Retries until the assertions hold, for what the page does a moment after an action. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + 10_000; ;) {
+  for (const deadline = Date.now() + 30_000; ;) {
     try {
       return await check();
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 25));
+      await sleep(25);
     }
   }
 }
@@ -225,6 +235,15 @@ class User {
 
   async focused() {
     return this.page.evaluate(() => document.activeElement.name || document.activeElement.ariaLabel);
+  }
+
+  /** Rests the pointer on a key in the text pane until its help shows. A redraw of the pane cancels a rest. */
+  async helpOf(key) {
+    return eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.page.locator(".yaml-key", { hasText: key }).hover();
+      return this.page.locator(".hover-help").textContent({ timeout: 2000 });
+    });
   }
 
   /** Puts the caret at the end of the text pane's line that has this text. */
