@@ -3,6 +3,7 @@
 //! The interpreter is our own because the `cel` crate counts only iterations, so that a rule can
 //! still fill the memory, and has timestamps only together with the whole time zone database.
 
+mod declared;
 mod eval;
 mod lex;
 mod library;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+pub use self::declared::{Gives, Mistake, Scope};
 use self::library::Patterns;
 use self::syntax::Program;
 use crate::finding::{Finding, rules};
@@ -59,6 +61,15 @@ impl Compiled {
         if self.0.len() >= Self::MOST {
             self.0.clear();
         }
-        self.0.entry(source.into()).or_insert(parse::program(source).map(Into::into)).clone()
+        self.0.entry(source.into()).or_insert(runnable(source)).clone()
+    }
+}
+
+/// An error completes "The rule cannot be run here: …".
+fn runnable(source: &str) -> Result<Arc<Program>, String> {
+    let program = parse::program(source).map_err(|unparsed| unparsed.reason())?;
+    match program.root.unknown_function() {
+        Some(name) => Err(format!("Formwork does not know the function `{name}`")),
+        None => Ok(program.into()),
     }
 }

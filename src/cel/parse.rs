@@ -1,4 +1,4 @@
-//! Tokens as a tree. An error completes "The rule cannot be run here: …".
+//! Tokens as a tree.
 
 use super::lex::{self, Token};
 use super::library::{self, Function};
@@ -26,24 +26,45 @@ const OPERATORS: [&[(&str, Operator)]; 3] = [
     &[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)],
 ];
 
-type Parsed<T = Expr> = Result<T, String>;
+pub enum Unparsed {
+    /// With the word that parsing stopped at.
+    Invalid(Option<String>),
+    TooLong,
+    TooDeep,
+}
+
+impl Unparsed {
+    /// Completes "The rule cannot be run here: …".
+    pub fn reason(&self) -> String {
+        match self {
+            Self::Invalid(_) => "it is not valid CEL".into(),
+            Self::TooLong => format!("it is longer than {LONGEST} bytes"),
+            Self::TooDeep => format!("it nests deeper than {DEEPEST} levels"),
+        }
+    }
+}
+
+type Parsed<T = Expr> = Result<T, Unparsed>;
 
 pub fn program(source: &str) -> Parsed<Program> {
     if source.len() > LONGEST {
-        return Err(format!("it is longer than {LONGEST} bytes"));
+        return Err(Unparsed::TooLong);
     }
     let tokens = lex::tokens(source).ok_or_else(invalid)?;
     let mut parser = Parser { rest: &tokens, depth: 0, is_transition: false };
-    let root = parser.expression()?;
-    if parser.rest.is_empty() { Ok(Program { root, is_transition: parser.is_transition }) } else { Err(invalid()) }
+    match (parser.expression(), parser.rest) {
+        (Ok(root), []) => Ok(Program { root, is_transition: parser.is_transition }),
+        (Ok(_) | Err(Unparsed::Invalid(_)), [Token::Word(word), ..]) => Err(Unparsed::Invalid(Some((*word).into()))),
+        (parsed, _) => Err(parsed.err().unwrap_or_else(invalid)),
+    }
 }
 
-fn invalid() -> String {
-    "it is not valid CEL".into()
+fn invalid() -> Unparsed {
+    Unparsed::Invalid(None)
 }
 
 fn within_depth(depth: usize) -> Parsed<()> {
-    if depth > DEEPEST { Err(format!("it nests deeper than {DEEPEST} levels")) } else { Ok(()) }
+    if depth > DEEPEST { Err(Unparsed::TooDeep) } else { Ok(()) }
 }
 
 struct Parser<'a> {
@@ -64,8 +85,11 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self) -> Parsed<&'a str> {
-        match self.rest.split_off_first() {
-            Some(Token::Word(word)) if word.starts_with(|mark: char| mark.is_alphabetic() || mark == '_') => Ok(word),
+        match self.rest {
+            [Token::Word(word), rest @ ..] if word.starts_with(|mark: char| mark.is_alphabetic() || mark == '_') => {
+                self.rest = rest;
+                Ok(word)
+            }
             _ => Err(invalid()),
         }
     }
@@ -144,7 +168,7 @@ impl<'a> Parser<'a> {
         let mut arguments = self.sequence(")", Self::expression)?;
         if let Expr::Variable(namespace) = &target {
             let qualified = format!("{namespace}.{name}");
-            if Function::find(&qualified).is_some() {
+            if Function::named(&qualified).is_known() {
                 return call(&qualified, arguments);
             }
         }
@@ -231,9 +255,6 @@ fn call(name: &str, mut arguments: Vec<Expr>) -> Parsed {
         "or" | "orValue" => {
             Ok(Expr::Fallback { unwraps: name == "orValue", operands: arguments.try_into().map_err(|_| invalid())? })
         }
-        _ => match Function::find(name) {
-            Some(function) => Ok(Expr::Call(function, arguments)),
-            None => Err(format!("Formwork does not know the function `{name}`")),
-        },
+        _ => Ok(Expr::Call(Function::named(name), arguments)),
     }
 }

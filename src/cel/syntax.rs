@@ -96,6 +96,8 @@ pub enum LoopKind {
 }
 
 impl LoopKind {
+    pub const NAMES: &str = "all exists exists_one existsOne filter map transformList transformMap transformMapEntry sortBy optMap optFlatMap";
+
     /// The macro of this name and count of arguments, and how many of those are variables.
     pub fn find(name: &str, arguments: usize) -> Option<(Self, usize)> {
         Some(match (name, arguments) {
@@ -128,6 +130,13 @@ impl Expr {
             Self::List(elements) => elements.iter().map(|element| &element.value).collect(),
             Self::Map(entries) => entries.iter().flat_map(|(key, element)| [key, &element.value]).collect(),
             Self::Loop(each) => [&each.range].into_iter().chain(&each.filter).chain([&each.body]).collect(),
+        }
+    }
+
+    pub fn unknown_function(&self) -> Option<&str> {
+        match self {
+            Self::Call(function, _) if !function.is_known() => Some(&function.name),
+            _ => self.children().into_iter().find_map(Self::unknown_function),
         }
     }
 

@@ -177,6 +177,9 @@ impl Checker {
             self.known.insert(Arc::as_ptr(document).addr(), known);
         }
         findings.extend(without_consequences(kinds::check(schema, context), &findings));
+        if schema.flavor == Flavor::BuiltIn {
+            stored::soften_dropped(&mut findings);
+        }
         context.role.excuse(context.document, &mut findings);
         findings
     }

@@ -1,10 +1,13 @@
 //! A document as the API server has it when it starts to validate, and what it then overlooks.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::{explain, keys, mistyped};
 use crate::finding::{Finding, Severity};
 use crate::form::{Form, FormState};
+use crate::kinds::DROPPED_FIELD;
 use crate::schema::{Flavor, Schema, Types};
 use crate::yaml::{Node, Segment};
 
@@ -55,6 +58,21 @@ fn complete(schema: &Value, value: &mut Value) {
     }
 }
 
+/// The server never validates what it drops, though it must be able to decode it.
+pub fn soften_dropped(findings: &mut [Finding]) {
+    let dropped = findings.iter().filter(|finding| finding.rule == DROPPED_FIELD.id);
+    let dropped: HashSet<_> = dropped.map(|finding| finding.path.clone()).collect();
+    for finding in findings.iter_mut().filter(|finding| !is_undecodable(finding)) {
+        if (1..=finding.path.len()).any(|depth| dropped.contains(&finding.path[..depth])) {
+            finding.severity = finding.severity.max(Severity::Warning);
+        }
+    }
+}
+
+fn is_undecodable(finding: &Finding) -> bool {
+    [keys::UNKNOWN_FIELD.id, mistyped::TYPE.id, explain::FORMAT.id].contains(&&*finding.rule)
+}
+
 pub fn overlook(form: Form, state: &FormState, flavor: Flavor, findings: &mut Vec<Finding>) {
     findings.retain_mut(|finding| {
         let is = |rule: &crate::finding::Rule| finding.rule == rule.id;
@@ -63,7 +81,7 @@ pub fn overlook(form: Form, state: &FormState, flavor: Flavor, findings: &mut Ve
         match flavor {
             Flavor::Custom { has_status: true } if is_in_status => is(&keys::UNKNOWN_FIELD),
             // What cannot be decoded is refused even where it would be ignored.
-            Flavor::BuiltIn if is_in_status => is(&keys::UNKNOWN_FIELD) || is(&mistyped::TYPE) || is(&explain::FORMAT),
+            Flavor::BuiltIn if is_in_status => is_undecodable(finding),
             Flavor::BuiltIn if is(&explain::ENUM) => node.and_then(Node::as_str) != Some(""),
             // Go reads an empty item as an empty text or 0.
             Flavor::BuiltIn if is(&mistyped::TYPE) && node.is_some_and(Node::is_null) => {

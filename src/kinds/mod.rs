@@ -16,6 +16,7 @@ use std::sync::Arc;
 use self::at::At;
 pub use self::container::{Imported, import_terraform, is_terraform};
 use self::judge::Judge;
+pub use self::kubernetes::DROPPED_FIELD;
 pub use self::overview::{Clock, Figure, Output, Overview, Picture, Target, Tile, Tone};
 pub use self::role::{Role, is_marked_partial};
 use crate::finding::{Finding, Rule};

@@ -31,7 +31,7 @@ spec:
 
 async function create(user, search) {
   await user.button("New").click();
-  await user.page.keyboard.type(search);
+  await user.page.getByRole("searchbox").fill(search);
   await user.page.getByRole("dialog").getByRole("button").first().click();
 }
 

@@ -165,6 +165,21 @@ fn the_api_server_accepts_whatever_is_rendered_without_errors() {
     assert!(verdicts.lines().count() > 1000 && refused.is_empty(), "{refused:#?}");
 }
 
+#[test]
+#[ignore = "needs ../shared and kube-apiserver"]
+fn the_recorded_verdicts_are_the_api_servers() {
+    let (expected, texts): (Vec<_>, Vec<_>) = crate::verdicts::recorded().into_iter().unzip();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, texts.join("---\n")).unwrap();
+    let answers = run(Command::new("python3").arg(shared("oracle/cluster.py")).arg(file.path()));
+    assert_eq!(answers.lines().count(), texts.len());
+    let disagreements = answers.lines().zip(expected).zip(texts).filter_map(|((answer, expected), text)| {
+        let verdict = if expected == "refuses" { "reject" } else { "accept" };
+        (serde_json::from_str::<Value>(answer).unwrap()["verdict"] != verdict).then(|| format!("{answer} for {text}"))
+    });
+    assert_eq!(disagreements.collect::<String>(), "");
+}
+
 fn containers(value: &Value, found: &mut Vec<Value>) {
     for (key, inner) in value.as_object().into_iter().flatten() {
         match inner.as_array().filter(|_| key == "containers" || key == "initContainers") {

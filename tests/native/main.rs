@@ -19,5 +19,6 @@ mod server;
 mod session;
 mod starters;
 mod support;
+mod verdicts;
 mod workspace;
 mod yaml;

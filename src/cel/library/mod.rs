@@ -59,9 +59,16 @@ pub struct Function {
 }
 
 impl Function {
-    pub fn find(name: &str) -> Option<Self> {
-        let libraries: Vec<_> = ALL.iter().filter(|library| library.has(name)).collect();
-        (!libraries.is_empty()).then(|| Self { name: name.into(), libraries })
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), libraries: ALL.iter().filter(|library| library.has(name)).collect() }
+    }
+
+    pub fn is_known(&self) -> bool {
+        !self.libraries.is_empty()
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        ALL.iter().flat_map(|library| library.names.split(' '))
     }
 
     pub fn takes_pattern(&self) -> bool {

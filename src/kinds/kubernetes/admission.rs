@@ -1,7 +1,8 @@
-//! ValidatingAdmissionPolicies and their bindings. Their expressions are not compiled.
+//! ValidatingAdmissionPolicies and their bindings.
 
 use super::webhook::{self, ADMISSION_MATCH};
-use super::{At, Judge, metadata};
+use super::{At, Judge, expression, metadata};
+use crate::cel::Gives;
 use crate::finding::rules;
 use crate::formats::names;
 
@@ -15,7 +16,8 @@ pub fn policy(judge: &mut Judge, spec: &At) {
     judge.filled(rule, &spec.get("failurePolicy"));
     judge.require(rule, &spec.get("matchConstraints/resourceRules"));
     resources(judge, &spec.get("matchConstraints"));
-    webhook::conditions(judge, &spec.get("matchConditions"));
+    webhook::conditions(judge, &spec.get("matchConditions"), spec.get("paramKind").is_set());
+    expressions(judge, spec);
     if let Some(kind) = spec.get("paramKind").if_set() {
         judge.required_name(rule, &kind.get("kind"), &names::KIND);
         let at = kind.get("apiVersion");
@@ -46,6 +48,27 @@ pub fn policy(judge: &mut Judge, spec: &At) {
         judge.require(rule, &annotation.get("valueExpression"));
     }
     judge.unique_texts(rule, "key", spec.each("auditAnnotations").map(|annotation| annotation.get("key")));
+}
+
+fn expressions(judge: &mut Judge, spec: &At) {
+    let names: Vec<_> = spec.each("variables").map(|variable| variable.get("name").shown()).collect();
+    let scope = |known: usize, has_authorizer: bool| {
+        let mut scope = expression::of_admission(spec.get("paramKind").is_set(), has_authorizer);
+        scope.variables.push(("variables", Some(names[..known].to_vec())));
+        scope
+    };
+    // A variable can read only those above it.
+    for (index, variable) in spec.each("variables").enumerate() {
+        expression::check(judge, &variable.get("expression"), &scope(index, true), Gives::Anything);
+    }
+    let (whole, of_messages) = (scope(names.len(), true), scope(names.len(), false));
+    for validation in spec.each("validations") {
+        expression::check(judge, &validation.get("expression"), &whole, Gives::Bool);
+        expression::check(judge, &validation.get("messageExpression"), &of_messages, Gives::Text);
+    }
+    for annotation in spec.each("auditAnnotations") {
+        expression::check(judge, &annotation.get("valueExpression"), &whole, Gives::TextOrNull);
+    }
 }
 
 pub fn binding(judge: &mut Judge, spec: &At) {

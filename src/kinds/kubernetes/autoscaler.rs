@@ -1,6 +1,6 @@
 //! HorizontalPodAutoscalers. The fields of v1 and v2 do not clash, so one reading serves both.
 
-use super::{At, Judge};
+use super::{At, Judge, gates};
 use crate::finding::rules;
 use crate::formats::names;
 use crate::formats::quantity::Quantity;
@@ -38,6 +38,7 @@ pub fn autoscaler(judge: &mut Judge, spec: &At) {
     judge.at_least(&METRIC, &spec.get("targetCPUUtilizationPercentage"), 1);
     spec.each("metrics").for_each(|item| metric(judge, &item));
     for rules in [spec.get("behavior/scaleUp"), spec.get("behavior/scaleDown")] {
+        gates::dropped(judge, &rules.get("tolerance"), "HPAConfigurableTolerance");
         judge.range(&SCALING_BEHAVIOR, &rules.get("stabilizationWindowSeconds"), 0..=3600);
         judge.filled_among(&SCALING_BEHAVIOR, &rules.get("selectPolicy"), &["Max", "Min", "Disabled"]);
         if rules.get("policies").is_set() {

@@ -1,7 +1,7 @@
 //! The small kinds by which a cluster itself is set up.
 
 use super::container::PORT;
-use super::{At, Judge, PORTS, affinity, metadata, resources};
+use super::{At, Judge, PORTS, affinity, gates, metadata, resources};
 use crate::finding::rules;
 use crate::formats::names;
 
@@ -68,4 +68,7 @@ pub fn api_service(judge: &mut Judge, root: &At) {
 pub fn lease(judge: &mut Judge, spec: &At) {
     judge.at_least(&LEASE, &spec.get("leaseDurationSeconds"), 1);
     judge.at_least(&LEASE, &spec.get("leaseTransitions"), 0);
+    for key in ["strategy", "preferredHolder"] {
+        gates::dropped(judge, &spec.get(key), "CoordinatedLeaderElection");
+    }
 }

@@ -3,6 +3,7 @@
 use super::{At, Judge, PORTS, env, probe, resources, security};
 use crate::finding::rules;
 use crate::formats::names;
+use crate::kinds::judge::suggesting;
 
 rules! {
     CONTAINER_NAME = Error("container-name", "Give each container of a pod a DNS label of its own for a name.");
@@ -142,7 +143,10 @@ fn mounts(judge: &mut Judge, container: &At, setting: &Setting) {
 fn restarts(judge: &mut Judge, container: &At, setting: &Setting) {
     let policy = container.get("restartPolicy");
     if setting.is_init {
-        judge.among(&RESTART, &policy, &["Always"]);
+        if policy.is_set() && !policy.is("Always") {
+            let message = "The server drops an init container's `restartPolicy` unless it is `Always`.";
+            judge.add(suggesting(DROPPED_RESTART.on(&policy, message), policy.shown(), ["Always"]));
+        }
     } else if setting.pod.is_set() {
         if policy.is_set() {
             judge.add(

@@ -82,6 +82,10 @@ fn version(judge: &mut Judge, version: &At) {
     if let Some(scale) = version.get("subresources/scale").if_set() {
         path(scale.get("specReplicasPath"), ".spec.");
         path(scale.get("statusReplicasPath"), ".status.");
+        let selector = scale.get("labelSelectorPath");
+        if selector.text().is_some_and(|text| !text.starts_with(".spec.")) {
+            path(selector, ".status.");
+        }
     }
     for column in version.each("additionalPrinterColumns") {
         judge.require(rule, &column.get("name"));

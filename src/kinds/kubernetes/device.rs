@@ -1,6 +1,7 @@
-//! Claims for devices, and their classes. Their selectors' expressions are not compiled.
+//! Claims for devices, and their classes.
 
-use super::{At, Judge, metadata};
+use super::{At, Judge, expression, gates, metadata};
+use crate::cel::Gives;
 use crate::finding::rules;
 use crate::formats::names;
 
@@ -59,6 +60,7 @@ pub fn claim(judge: &mut Judge, spec: &At) {
 }
 
 pub fn class(judge: &mut Judge, spec: &At) {
+    gates::dropped(judge, &spec.get("extendedResourceName"), "DRAExtendedResource");
     selectors(judge, spec);
     configurations(judge, spec);
 }
@@ -78,11 +80,15 @@ fn wanted(judge: &mut Judge, request: &At) {
     } else if !count.is_zero() {
         judge.at_least(&DEVICE_REQUEST, &count, 1);
     }
+    gates::dropped(judge, &request.get("capacity"), "DRAConsumableCapacity");
     selectors(judge, request);
 }
 
 fn selectors(judge: &mut Judge, holder: &At) {
-    holder.each("selectors").for_each(|selector| judge.require(&DEVICE_CONFIG, &selector.get("cel/expression")));
+    for source in holder.each("selectors").map(|selector| selector.get("cel/expression")) {
+        judge.require(&DEVICE_CONFIG, &source);
+        expression::check(judge, &source, &expression::of_device(), Gives::MaybeBool);
+    }
 }
 
 fn configurations(judge: &mut Judge, holder: &At) {

@@ -52,7 +52,6 @@ fn without_namespace(judge: &mut Judge, metadata: &At, form: &NameForm) {
         &prefix,
         format_args!("This is not the start of {}.", form.noun),
     );
-
     labels_and_annotations(judge, metadata);
     for finalizer in metadata.each("finalizers") {
         judge.required_name(&OWNERSHIP, &finalizer, &names::QUALIFIED);

@@ -10,6 +10,8 @@ mod definition;
 mod device;
 mod endpoints;
 mod env;
+mod expression;
+mod gates;
 mod ingress;
 mod job;
 mod metadata;
@@ -31,6 +33,7 @@ mod windows;
 mod workload;
 
 pub use self::container::{Setting, container};
+pub use self::gates::DROPPED_FIELD;
 pub use self::metadata::{labels, metadata};
 pub use self::pod::template;
 pub use self::references::references;
@@ -65,6 +68,8 @@ pub const OBJECT_RULES: &[&[Rule]] = &[
     cluster::RULES,
     device::RULES,
     definition::RULES,
+    expression::RULES,
+    gates::RULES,
     references::RULES,
 ];
 

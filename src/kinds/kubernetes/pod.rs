@@ -1,7 +1,7 @@
 //! What concerns a pod as a whole.
 
 use super::container::{CONTAINER_NAME, PORT, Setting, container, unique_host_ports};
-use super::{At, Judge, affinity, metadata, resources, security, volume, windows};
+use super::{At, Judge, affinity, gates, metadata, resources, security, volume, windows};
 use crate::finding::rules;
 use crate::formats::names;
 
@@ -51,6 +51,37 @@ fn annotations(judge: &mut Judge, pod: &At) {
             true
         };
         judge.when(!is_valid, &POD_ANNOTATION, &value, format_args!("`{text}` is no value for this annotation."));
+        if let Some(field) = profile_field(pod, &key).filter(|field| is_valid && !is_same_profile(text, field)) {
+            let finding = POD_ANNOTATION.on(&value, format!("This names another profile than {} does.", field.name()));
+            judge.add(finding.related("the field", field.path()).fix_by_removing());
+        }
+    }
+}
+
+/// The field that has taken the place of this annotation, if it is set.
+fn profile_field<'a>(pod: &At<'a>, annotation: &str) -> Option<At<'a>> {
+    let of_container = |name: &str, field| {
+        let mut containers = pod.each("spec/containers").chain(pod.each("spec/initContainers"));
+        containers.find(|container| container.get("name").is(name))?.get(field).if_set()
+    };
+    match annotation.split_once('/')? {
+        ("seccomp.security.alpha.kubernetes.io", "pod") => pod.get("spec/securityContext/seccompProfile").if_set(),
+        ("container.seccomp.security.alpha.kubernetes.io", name) => {
+            of_container(name, "securityContext/seccompProfile")
+        }
+        ("container.apparmor.security.beta.kubernetes.io", name) => {
+            of_container(name, "securityContext/appArmorProfile")
+        }
+        _ => None,
+    }
+}
+
+fn is_same_profile(annotation: &str, field: &At) -> bool {
+    match field.get("type").shown() {
+        "Unconfined" => annotation == "unconfined",
+        "RuntimeDefault" => ["runtime/default", "docker/default"].contains(&annotation),
+        "Localhost" => annotation.strip_prefix("localhost/") == Some(field.get("localhostProfile").shown()),
+        _ => true,
     }
 }
 
@@ -108,6 +139,7 @@ fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial: boo
     if !is_partial {
         windows::pod(judge, pod);
     }
+    gates::pod(judge, pod);
     hosts(judge, pod);
     dns(judge, pod);
     security::pod(judge, &pod.get("securityContext"));

@@ -59,6 +59,9 @@ pub fn service_spec(judge: &mut Judge, spec: &At, is_partial: bool) {
             "except for a `LoadBalancer` with `externalTrafficPolicy: Local`",
         );
     }
+    if !spec.get("healthCheckNodePort").is_zero() {
+        judge.range(&PORT, &spec.get("healthCheckNodePort"), PORTS);
+    }
     for choice in spec.each("ipFamilies").chain([spec.get("ipFamilyPolicy"), spec.get("internalTrafficPolicy")]) {
         judge.filled(&SERVICE_TYPE, &choice);
     }

@@ -1,6 +1,6 @@
 //! Persistent volumes and their claims.
 
-use super::{At, Judge, affinity, metadata, source};
+use super::{At, Judge, affinity, gates, metadata, source};
 use crate::finding::rules;
 use crate::formats::names;
 use crate::formats::quantity::Quantity;
@@ -30,6 +30,7 @@ pub fn claim_spec(judge: &mut Judge, spec: &At, is_partial: bool) {
     shared(judge, spec, &spec.get("resources/requests/storage"), is_partial);
     metadata::selector(judge, &spec.get("selector"));
     data_sources(judge, spec);
+    gates::claim(judge, spec);
 }
 
 fn data_sources(judge: &mut Judge, spec: &At) {
@@ -147,6 +148,7 @@ pub fn attributes_class(judge: &mut Judge, root: &At) {
 }
 
 pub fn driver(judge: &mut Judge, spec: &At) {
+    gates::dropped(judge, &spec.get("nodeAllocatableUpdatePeriodSeconds"), "MutableCSINodeAllocatableCount");
     judge.filled_among(&CSI_DRIVER, &spec.get("fsGroupPolicy"), &["ReadWriteOnceWithFSType", "File", "None"]);
     spec.each("volumeLifecycleModes")
         .for_each(|mode| judge.required_among(&CSI_DRIVER, &mode, &["Persistent", "Ephemeral"]));

@@ -2,7 +2,8 @@
 
 use super::container::PORT;
 use super::metadata::selector;
-use super::{At, Judge, PORTS};
+use super::{At, Judge, PORTS, expression};
+use crate::cel::Gives;
 use crate::finding::rules;
 use crate::formats::names;
 
@@ -22,7 +23,7 @@ pub fn configuration(judge: &mut Judge, root: &At) {
         review_versions(judge, &hook.get("admissionReviewVersions"));
         client(judge, &hook.get("clientConfig"));
         matching(judge, &hook);
-        conditions(judge, &hook.get("matchConditions"));
+        conditions(judge, &hook.get("matchConditions"), false);
         hook.each("rules").for_each(|item| rule(judge, &item));
     }
     judge.unique_texts(&WEBHOOK, "name", root.each("webhooks").map(|hook| hook.get("name")));
@@ -75,11 +76,17 @@ pub fn matching(judge: &mut Judge, holder: &At) {
     ["namespaceSelector", "objectSelector"].into_iter().for_each(|key| selector(judge, &holder.get(key)));
 }
 
-pub fn conditions(judge: &mut Judge, conditions: &At) {
+pub fn conditions(judge: &mut Judge, conditions: &At, has_parameters: bool) {
     judge.at_most_items(&ADMISSION_MATCH, conditions, 64);
     for condition in conditions.items() {
         judge.required_name(&ADMISSION_MATCH, &condition.get("name"), &names::QUALIFIED);
         judge.require(&ADMISSION_MATCH, &condition.get("expression"));
+        expression::check(
+            judge,
+            &condition.get("expression"),
+            &expression::of_admission(has_parameters, true),
+            Gives::Bool,
+        );
     }
     judge.unique_texts(&ADMISSION_MATCH, "name", conditions.items().map(|condition| condition.get("name")));
 }

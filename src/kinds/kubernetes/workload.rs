@@ -1,7 +1,7 @@
 //! Objects that make pods, and the budget that protects them.
 
 use super::metadata::{self, selector, unmet};
-use super::{At, Judge, pod, storage, volume};
+use super::{At, Judge, gates, pod, storage, volume};
 use crate::finding::{Rule, rules};
 use crate::formats::names;
 
@@ -50,6 +50,7 @@ pub fn stateful_set(judge: &mut Judge, spec: &At) {
     }
     if let Some(rolling) = rolling_update(judge, &spec.get("updateStrategy"), "OnDelete") {
         judge.at_least(&STRATEGY, &rolling.get("partition"), 0);
+        gates::dropped(judge, &rolling.get("maxUnavailable"), "MaxUnavailableStatefulSet");
     }
 }
 

@@ -73,6 +73,8 @@ const ROWS: &[(&str, &str)] = &[
         ownership | /metadata/finalizers | [keep] | [orphan]
         windows | /spec/os/name | windows | linux
         dropped-restart | /spec/containers/0/restartPolicy | Never | -
+        dropped-field | /spec/hostnameOverride | web | -
+        needs-gate | /spec/securityContext/seLinuxChangePolicy | MountOption | Recursive
         pod | /spec/hostNetwork | true | false
         pod | /spec/hostUsers | false | true
         windows | /spec/securityContext/windowsOptions | {runAsUserName: ""} | -
@@ -194,6 +196,7 @@ const ROWS: &[(&str, &str)] = &[
     (
         "ValidatingAdmissionPolicy",
         r#"
+        expression | /spec/validations/0/expression | variables.least > 1 | variables.most > 1
         admission-policy | /spec/variables/0/name | at-most | at_most
         admission-policy | /spec/validations/0/message | "a\nb" | "a\n"
     "#,

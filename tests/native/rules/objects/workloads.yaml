@@ -22,7 +22,7 @@ spec:
   revisionHistoryLimit: 2
   podManagementPolicy: Parallel
   ordinals: {start: 1}
-  updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 1, maxUnavailable: 1}}
+  updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 1}}
   persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Retain}
   selector: {matchLabels: {app: db}}
   template:

@@ -1,0 +1,42 @@
+//! CEL in admission policies, webhooks' conditions and device selectors, and what each may read.
+
+use super::{At, Judge};
+use crate::cel::{Gives, Mistake, Scope};
+use crate::finding::rules;
+
+rules! {
+    EXPRESSION = Error("expression", "Write valid CEL that reads only what is defined in its place, and gives the type that is wanted there.");
+}
+
+const REQUEST: &str = "kind resource subResource requestKind requestResource requestSubResource name namespace operation \
+                       userInfo dryRun options";
+const AUTHORIZER_FUNCTIONS: &str = "path group serviceAccount resource subresource namespace name fieldSelector labelSelector \
+                                    check allowed reason errored error";
+
+fn with_fields(name: &'static str, fields: &'static str) -> (&'static str, Option<Vec<&'static str>>) {
+    (name, Some(fields.split(' ').collect()))
+}
+
+pub fn of_admission(has_parameters: bool, has_authorizer: bool) -> Scope<'static> {
+    let mut variables = vec![
+        ("object", None),
+        ("oldObject", None),
+        with_fields("request", REQUEST),
+        with_fields("namespaceObject", "metadata spec status"),
+    ];
+    variables.extend(has_parameters.then_some(("params", None)));
+    variables.extend(has_authorizer.then(|| with_fields("authorizer", "requestResource")));
+    Scope { variables, functions: AUTHORIZER_FUNCTIONS }
+}
+
+pub fn of_device() -> Scope<'static> {
+    let device = with_fields("device", "driver attributes capacity allowMultipleAllocations");
+    Scope { variables: vec![device], functions: "cel.bind" }
+}
+
+pub fn check(judge: &mut Judge, at: &At, scope: &Scope, gives: Gives) {
+    if let Some(Err(Mistake { message, hint })) = at.text().map(|source| scope.check(source, gives)) {
+        let finding = EXPRESSION.on(at, message);
+        judge.add(hint.into_iter().fold(finding, |finding, hint| finding.hint(hint)));
+    }
+}

@@ -1,0 +1,58 @@
+//! Fields behind the feature gates that are off by default.
+
+use super::{At, Judge};
+use crate::finding::{Finding, rules};
+
+rules! {
+    DROPPED_FIELD = Warning("dropped-field", "Turn the feature gate on in the cluster, or do without the field.");
+    NEEDS_GATE = Error("needs-gate", "Do without this, or silence the rule if the cluster has the feature gate on.");
+}
+
+fn dropping(at: &At, what: &str, gate: &str) -> Finding {
+    DROPPED_FIELD.on(at, format!("The server drops {what} unless the feature gate `{gate}` is on."))
+}
+
+pub fn dropped(judge: &mut Judge, at: &At, gate: &str) {
+    if at.is_set() {
+        judge.add(dropping(at, &at.name(), gate).on_key());
+    }
+}
+
+fn refused(judge: &mut Judge, at: &At, what: &str, gate: &str) {
+    judge.add(NEEDS_GATE.on(at, format!("The server refuses {what} unless the feature gate `{gate}` is on.")));
+}
+
+pub fn pod(judge: &mut Judge, pod: &At) {
+    dropped(judge, &pod.get("hostnameOverride"), "HostnameOverride");
+    let relabelling = pod.get("securityContext/seLinuxChangePolicy");
+    if relabelling.is("MountOption") {
+        refused(judge, &relabelling, "`MountOption`", "SELinuxMount");
+    }
+    for volume in pod.each("volumes") {
+        if volume.get("image").is_set() {
+            judge.add(dropping(&volume, "an `image` volume and its mounts", "ImageVolume"));
+        }
+        for source in volume.each("projected/sources") {
+            dropped(judge, &source.get("clusterTrustBundle"), "ClusterTrustBundleProjection");
+            dropped(judge, &source.get("podCertificate"), "PodCertificateRequest");
+        }
+    }
+    for container in pod.each("containers").chain(pod.each("initContainers")) {
+        dropped(judge, &container.get("lifecycle/stopSignal"), "ContainerStopSignals");
+        dropped(judge, &container.get("restartPolicyRules"), "ContainerRestartRules");
+        for source in container.each("env").map(|variable| variable.get("valueFrom")).filter(At::is_set) {
+            match source.get("fileKeyRef") {
+                // Once it is dropped, the variable has no source.
+                file if file.is_set() && source.count() == 1 => refused(judge, &file, "`fileKeyRef`", "EnvFiles"),
+                file => dropped(judge, &file, "EnvFiles"),
+            }
+        }
+    }
+}
+
+pub fn claim(judge: &mut Judge, spec: &At) {
+    let source = spec.get("dataSourceRef");
+    if !source.get("namespace").is_zero() {
+        judge.add(dropping(&source, "a source in another namespace", "CrossNamespaceVolumeDataSource").on_key());
+    }
+}
