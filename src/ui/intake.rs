@@ -28,9 +28,9 @@ pub fn finish_import(app: App, result: Result<Imported, String>) {
     match result {
         Ok(imported) => {
             let stem = &name[..name.len() - ".tf".len()];
-            app.show_file(app.change(|workspace| {
-                workspace.open_imported(workspace.free_name(&format!("{stem}.containers.yaml")), &imported)
-            }));
+            app.show_file(
+                app.change(|workspace| workspace.open_imported(&format!("{stem}.containers.yaml"), &imported)),
+            );
             let found = format!("`{name}` has {}", counted(imported.lines.len(), "container"));
             match imported.left_out.is_empty() {
                 true => app.tell(found + "."),

@@ -261,9 +261,8 @@ impl Workspace {
     }
 
     /// Opens what a Terraform file came to. Its containers may lack the keys that they are recognised by.
-    pub fn open_imported(&mut self, name: String, imported: &Imported) -> FileId {
-        let (text, picks) = (imported.yaml.clone(), vec![Some(Kind::Container.id().into()); imported.lines.len()]);
-        self.restore(vec![StoredFile { name, text, picks, is_new: true, ..StoredFile::default() }])[0]
+    pub fn open_imported(&mut self, name: &str, imported: &Imported) -> FileId {
+        self.create(name, imported.yaml.clone(), vec![Some(Kind::Container.id().into()); imported.lines.len()])
     }
 
     fn change<T>(&mut self, id: FileId, change: impl FnOnce(&mut File) -> T) -> Option<T> {

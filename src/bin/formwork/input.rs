@@ -60,7 +60,7 @@ impl Schemas {
         for (name, source) in blocks {
             let imported = import_terraform(source.text()).map_err(|reason| format!("{name}: {reason}"))?;
             imported.left_out.iter().for_each(|item| eprintln!("formwork: {name}: not carried over: {item}"));
-            let file = workspace.open_imported(name, &imported);
+            let file = workspace.open_imported(&name, &imported);
             opened.push(file);
             terraform.insert(file, imported.lines);
         }
