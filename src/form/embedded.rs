@@ -2,20 +2,36 @@
 
 use std::ops::Range;
 
-use super::secrecy::{is_file_path, is_secret_name};
+use super::secrecy::{is_file_path, is_secret_name, mentions};
 
 const NO_VALUES: &[&str] = &["true", "false", "null", "yes", "no", "on", "off", "vault", "bearer", "basic"];
 
+/// The places near which a secret may stand, in order. Most of a text has none.
+pub fn clues(text: &str) -> Vec<usize> {
+    let mut clues = mentions(text);
+    clues.extend(memchr::memchr_iter(b'@', text.as_bytes()));
+    clues.sort_unstable();
+    clues
+}
+
 pub fn secrets_in(text: &str) -> Vec<Range<usize>> {
+    secrets_near(text, &clues(text))
+}
+
+pub fn secrets_near(text: &str, clues: &[usize]) -> Vec<Range<usize>> {
     let (mut found, mut start) = (Vec::new(), 0);
-    let mut awaited = Awaited::Nothing;
-    for line in text.split_inclusive('\n') {
-        // Most lines have nothing to look at.
-        if awaited != Awaited::Nothing || line.contains('@') || super::secrecy::mentions_secret(line) {
+    for &clue in clues {
+        let Some(skipped) = text.as_bytes().get(start..clue) else { continue };
+        start += memchr::memrchr(b'\n', skipped).map_or(0, |end| end + 1);
+        let mut awaited = Awaited::Nothing;
+        for line in text[start..].split_inclusive('\n') {
             let spans = in_line(line, &mut awaited).into_iter().chain(in_addresses(line));
             found.extend(spans.map(|span| start + span.start..start + span.end));
+            start += line.len();
+            if awaited == Awaited::Nothing {
+                break;
+            }
         }
-        start += line.len();
     }
     found.retain(|span| {
         let value = &text[span.clone()];

@@ -151,6 +151,13 @@ pub fn mentions_secret(text: &str) -> bool {
     false
 }
 
+/// Every place at which such a name may stand, in no order. For a long text, this is quicker still.
+pub fn mentions(text: &str) -> Vec<usize> {
+    let lowercase = text.as_bytes().to_ascii_lowercase();
+    let places = STEMS.iter().flat_map(|stem| memchr::memmem::find_iter(&lowercase, stem));
+    places.filter(|&at| starts_with_stem(&text.as_bytes()[at..])).collect()
+}
+
 fn starts_with_stem(text: &[u8]) -> bool {
     STEMS.iter().map(|stem| stem.as_bytes()).any(|stem| {
         stem[0] == text[0] | 32

@@ -106,6 +106,7 @@ pub fn watch(app: App) {
     });
     // When the page fell behind, or zero.
     let lags_since = StoredValue::new(0.0);
+    let was_first_frame = StoredValue::new(false);
     let catch_up = move || {
         lags_since.set_value(0.0);
         app.settled.notify();
@@ -115,6 +116,7 @@ pub fn watch(app: App) {
         app.revision();
         app.active.track();
         let is_first_frame = is_first_frame(app);
+        let follows_first_frame = std::mem::replace(&mut *was_first_frame.write_value(), is_first_frame);
         let now = js_sys::Date::now();
         let since = Some(lags_since.get_value()).filter(|&since| since > 0.0).unwrap_or(now);
         match app.typist.read().is_some() {
@@ -124,8 +126,10 @@ pub fn watch(app: App) {
             }
             true => dom::after_paint(catch_up),
             _ if lags_since.get_value() > 0.0 => catch_up(),
-            _ if !is_first_frame => pacing.text.notify(),
-            _ => {}
+            _ if is_first_frame => {}
+            // The checker gets the whole text in this task, which for a large file is enough for one.
+            _ if follows_first_frame => return Some(Timeout::new(0, move || pacing.text.notify())),
+            _ => pacing.text.notify(),
         }
         None
     });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::form::embedded::secrets_in;
+use crate::form::embedded::{clues, secrets_in, secrets_near};
 use crate::form::secrecy::{self, BLANK, LAST_APPLIED, Under};
 use crate::schema::{Schema, Shape};
 use crate::yaml::{Document, Node, Path, Segment};
@@ -32,13 +32,14 @@ pub fn in_document(
     if old.is_some_and(|old| std::ptr::eq(old, document)) {
         return old_spans;
     }
-    let mut walk = Walk { document, spans: secrets_in(document.text()), old_spans };
-    if let Some(root) = document.root().filter(|_| {
-        schema.is_some()
-            || secrecy::mentions_secret(document.text())
-            || document.text().contains("stringData")
-            || secrecy::is_secret_section(document, "data")
-    }) {
+    let (text, mut clues) = (document.text(), clues(document.text()));
+    let spans = secrets_near(text, &clues);
+    // An alias, an escape or a tag can stand for any name.
+    clues.extend(memchr::memchr3_iter(b'*', b'\\', b'!', text.as_bytes()));
+    clues.extend(memchr::memmem::find_iter(text.as_bytes(), "stringData"));
+    clues.sort_unstable();
+    let mut walk = Walk { document, spans, old_spans, clues };
+    if let Some(root) = document.root() {
         walk.visit(
             root,
             old.and_then(Document::root),
@@ -72,9 +73,18 @@ struct Walk<'a> {
     document: &'a Document,
     spans: Vec<Range<usize>>,
     old_spans: Vec<Range<usize>>,
+    /// Where the text may name a secret, in order.
+    clues: Vec<usize>,
 }
 
 impl Walk<'_> {
+    /// Whether nothing in the node, or in the name above it, can make a secret of a part of it.
+    fn is_plain(&self, node: Node, place: Under) -> bool {
+        let Range { start, end } = node.value_span();
+        ![Under::Root, Under::Key("secretGenerator")].contains(&place)
+            && self.clues.get(self.clues.partition_point(|&at| at < start)).is_none_or(|&at| at >= end)
+    }
+
     fn had_none(&self, old: Node) -> bool {
         let Range { start, end } = old.value_span();
         self.old_spans
@@ -100,7 +110,7 @@ impl Walk<'_> {
         // What an alias stands for is seen at its anchor, and a few aliases can stand for a million values.
         let is_seen =
             node.alias_name().is_some() || old.is_some_and(|old| old.is_shared_with(node) && self.had_none(old));
-        if is_seen && secrecy == Secrecy::None && shape.is_free_form() {
+        if secrecy == Secrecy::None && shape.is_free_form() && (is_seen || self.is_plain(node, place)) {
             return;
         }
         let inner = |segment: &dyn Fn() -> Segment, child| {

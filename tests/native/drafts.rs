@@ -69,6 +69,9 @@ fn every_way_to_write_a_secret_is_blanked_and_taken_back() {
         "user: {client-key-data: hunter2}\napikeys: hunter2\ndsn2: root:hunter2@tcp(db:3306)/x\n",
         "env: []\n# - name: OLD_PASSWORD\n#   value: hunter2\n",
         "file: |\n  - name: DB_PASSWORD\n    value: hunter2\n  password: >\n    hunter2\n  <password>hunter2</password>\n  requirepass hunter2\n",
+        "a: [{stringData: {b: hunter2}}]\n",
+        "of: &name DB_PASSWORD\na: {env: [{name: *name, value: hunter2}]}\n",
+        "a: {b: {\"p\\x61ssword\": hunter2}}\n",
         "secretGenerator:\n- name: a\n  literals: [db=hunter2]\n",
     ];
     for text in texts {
