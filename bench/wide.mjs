@@ -40,6 +40,11 @@ const longList = (count) => async (page, step) => {
     () => open(page, file),
     () => field(page, "/spec/version").waitFor(),
   );
+  await step(
+    "reload",
+    () => page.reload().then(() => page.evaluate(() => (window.started = 0))),
+    () => field(page, "/spec/version").waitFor(),
+  );
   await step("search", () => find(page, `data-${count - 1} count`));
   await step(
     "go to the last item",

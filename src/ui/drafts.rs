@@ -14,6 +14,7 @@ use leptos::task::spawn_local;
 
 use super::app::App;
 use super::sharing;
+use super::turns::Turns;
 use crate::browser::store::{self, Row, Write};
 use crate::workspace::{Draft, File, FileId, Storable, StoredFile, Workspace};
 use crate::yaml::Source;
@@ -82,7 +83,7 @@ struct Drafts {
 pub fn keep(app: App) {
     let drafts = Drafts { app, state: StoredValue::default() };
     spawn_local(async move {
-        drafts.restore(store::load().await);
+        drafts.restore(store::load().await).await;
         sharing::open_links(app);
         drafts.watch();
     });
@@ -102,9 +103,8 @@ pub fn forget(app: App, is_first: bool) {
 }
 
 impl Drafts {
-    fn restore(self, rows: Option<Vec<Row>>) {
-        let app = self.app;
-        app.kept.set(if rows.is_some() { Kept::OnDevice } else { Kept::Nowhere });
+    async fn restore(self, rows: Option<Vec<Row>>) {
+        let (app, kept) = (self.app, if rows.is_some() { Kept::OnDevice } else { Kept::Nowhere });
         let (rows, mut in_tab) = (rows.unwrap_or_default(), store::tab_entries());
         let mut take = |name: &str| in_tab.iter().position(|(key, _)| key == name).map(|found| in_tab.remove(found).1);
         let shown = take(CURRENT).or_else(store::last_shown);
@@ -123,7 +123,6 @@ impl Drafts {
                 (own, Some(theirs)) => {
                     // Another tab has written the row since. What only this tab has goes on beside it.
                     if let Some((_, file)) = own {
-                        store::set_tab_entry(&key, None);
                         originals.push((key.clone(), file.baseline.clone().unwrap_or(file.text.clone())));
                         found.extend(file.baseline.is_some().then(|| (stamp(found.len()), String::new(), true, file)));
                     }
@@ -138,9 +137,13 @@ impl Drafts {
         found.sort_by(|one, other| one.0.cmp(&other.0));
         let (slots, files): (Vec<_>, Vec<_>) =
             found.into_iter().map(|(key, seen, is_stale, file)| ((key, seen, is_stale), file)).unzip();
+        let sources = parse_all(app, &files).await;
+        // Not sooner, since the page may be left while they are parsed.
+        originals.iter().for_each(|(key, _)| _ = store::set_tab_entry(key, None));
+        app.kept.set(kept);
         let mut current = None;
         app.change(|workspace| {
-            for (id, (key, seen, is_stale)) in workspace.restore(files).into_iter().zip(slots) {
+            for (id, (key, seen, is_stale)) in workspace.restore_parsed(files, sources).into_iter().zip(slots) {
                 if let Some((_, original)) = originals.iter().find(|(own, _)| *own == key) {
                     workspace.fill_blanks(id, &Source::new(original));
                 }
@@ -309,6 +312,14 @@ impl Drafts {
             self.save_in(DELAY_MS / 8);
         }
     }
+}
+
+async fn parse_all(app: App, files: &[StoredFile]) -> Vec<Source> {
+    let (mut turns, mut sources) = (Turns::new(app, "Restoring", files.len()), Vec::new());
+    for (done, file) in files.iter().enumerate() {
+        sources.push(turns.parse(done, file.text.clone()).await);
+    }
+    sources
 }
 
 /// The stamps that its row may have, and the file.

@@ -29,6 +29,7 @@ mod sidebar;
 mod text_pane;
 mod toast;
 mod top_bar;
+mod turns;
 mod warm_up;
 mod welcome;
 

@@ -3,26 +3,22 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 
 use super::app::App;
 use super::dialog::Dialog;
+use super::turns::Turns;
 use crate::browser::disk::{self, Picked};
-use crate::browser::{dom, heap};
 use crate::finding::counted;
 use crate::kinds::is_terraform;
 use crate::schema::brings_schemas;
 use crate::workspace::{FileId, Incoming, Taken, paths};
-use crate::yaml::Source;
 
 const MAX_FILES: usize = 5000;
 /// Reading waits for the disk, so several files are asked for at a time.
 const READ_AHEAD: usize = 16;
-/// After parsing for this long, the page gets a turn.
-const TURN_MS: f64 = 50.0;
 
 #[derive(Default)]
 struct Batch {
@@ -58,31 +54,17 @@ pub fn open(app: App, files: JsValue) {
 async fn read_all(app: App, picked: Vec<Picked>) -> Batch {
     let (mut batch, count) = (Batch::default(), picked.len());
     let (mut waiting, mut readings) = (picked.into_iter().map(|file| (file.read(), file)), VecDeque::new());
-    let mut turn = Date::now();
-    let mut pause = async |done: f64| {
-        if Date::now() - turn > TURN_MS {
-            app.progress.set(Some(("Opening", done, count)));
-            dom::give_way().await;
-            turn = Date::now();
-        }
-    };
+    let mut turns = Turns::new(app, "Opening", count);
     for done in 0..count {
         readings.extend(waiting.by_ref().take(READ_AHEAD - readings.len()));
         let Some((reading, file)) = readings.pop_front() else { break };
         let (name, text) = (file.path(), reading.await);
         match text {
             Ok(text) if is_terraform(&name) => app.imports.write().push_back((name, text)),
-            Ok(text) => {
-                heap::reserve_for(text.len());
-                let size = text.len().max(1) as f64;
-                let source =
-                    Source::read_in_turns(text, async |read| pause(done as f64 + read as f64 / size).await).await;
-                batch.add(app, Incoming::new(&name, source), file).await;
-            }
+            Ok(text) => batch.add(app, Incoming::new(&name, turns.parse(done, text).await), file).await,
             Err(reason) => batch.failures.push(format!("`{name}` was not opened. {reason}")),
         }
     }
-    app.progress.set(None);
     batch
 }
 

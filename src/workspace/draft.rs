@@ -147,8 +147,14 @@ impl Workspace {
     }
 
     pub fn restore(&mut self, files: Vec<StoredFile>) -> Vec<FileId> {
+        let sources = files.iter().map(|stored| Source::new(&stored.text)).collect();
+        self.restore_parsed(files, sources)
+    }
+
+    /// `sources` has each file's text.
+    pub fn restore_parsed(&mut self, files: Vec<StoredFile>, sources: Vec<Source>) -> Vec<FileId> {
         let first = self.files.len();
-        let opened = self.open_all(files.iter().map(|stored| (stored.name.clone(), Source::new(&stored.text))));
+        let opened = self.open_all(files.iter().map(|stored| stored.name.clone()).zip(sources));
         for (file, stored) in self.files[first..].iter_mut().zip(files) {
             file.is_new = stored.is_new;
             if let Some(baseline) = stored.baseline {

@@ -228,19 +228,23 @@ scenario("Ctrl+K finds a field that is not set, a file and a command", async (us
   await eventually(async () => assert.deepEqual(await user.files(), ["web.yaml"]));
 });
 
-scenario("opening many files shows progress", async (user) => {
-  const shown = user.page.evaluate(
-    () =>
-      new Promise((resolve) => {
-        // Each look at the clock takes a millisecond, so that opening is slow on any machine.
-        let now = Date.now();
-        Date.now = () => ++now;
-        const look = () => document.querySelector("progress") && resolve(document.querySelector("progress").max);
-        new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
-      }),
-  );
-  const text = `${WEB}args: [${"a, ".repeat(3000)}]`;
-  await user.open(Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.yaml`, text])));
-  assert.equal(await shown, 60);
-  await eventually(async () => assert.equal(await user.page.locator(".files .valid").count(), 60));
-});
+/** Runs in the page. Each look at the clock takes a millisecond, so that reading is slow on any machine. */
+function watchProgress() {
+  let now = Date.now();
+  Date.now = () => ++now;
+  const look = () => (window.shown ??= document.querySelector("progress")?.max);
+  new MutationObserver(look).observe(document, { childList: true, subtree: true });
+}
+
+scenario(
+  "opening many files shows progress, and so does restoring them",
+  async (user) => {
+    const text = `${WEB}args: [${"a, ".repeat(3000)}]`;
+    await user.open(Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.yaml`, text])));
+    assert.equal(await user.page.evaluate(() => window.shown), 60);
+    await eventually(async () => assert.equal(await user.page.locator(".files .valid").count(), 60));
+    await user.arrive();
+    assert.deepEqual([await user.page.evaluate(() => window.shown), (await user.files()).length], [60, 60]);
+  },
+  { prepare: (page) => page.addInitScript(watchProgress) },
+);
