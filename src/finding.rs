@@ -119,6 +119,11 @@ impl Finding {
         self.fix("Remove it", [edit])
     }
 
+    /// Its own path, and those of what is related.
+    pub fn places(&self) -> impl Iterator<Item = &Path> {
+        [&self.path].into_iter().chain(self.related.iter().map(|related| &related.path))
+    }
+
     pub fn related(mut self, label: impl Into<String>, path: Path) -> Self {
         self.related.push(Related { label: label.into(), path, span: None });
         self

@@ -6,6 +6,9 @@ use super::syntax::{Expr, LoopKind};
 use super::value::Value;
 use crate::finding::{did_you_mean, one_of};
 
+/// Formwork runs these in a CRD, but Kubernetes 1.34 compiles them nowhere.
+const LATER_FUNCTIONS: [&str; 6] = ["distinct", "flatten", "lists.range", "reverse", "slice", "sort"];
+
 /// What an expression may name.
 #[derive(Clone, Default)]
 pub struct Scope<'a> {
@@ -13,6 +16,8 @@ pub struct Scope<'a> {
     pub variables: Vec<(&'a str, Option<Vec<&'a str>>)>,
     /// Beyond those of a CRD's rules, separated by spaces.
     pub functions: &'a str,
+    /// For a variable, why it or a field of it may be missing.
+    pub advice: &'a [(&'a str, &'a str)],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,12 +42,11 @@ impl<'a> Scope<'a> {
     pub fn check(&self, source: &str, gives: Gives) -> Checked {
         let root = match parse::program(source) {
             Ok(program) => program.root,
-            Err(Unparsed::Invalid(word)) => {
-                let place = word.map_or(String::new(), |word| format!(": it goes wrong at `{word}`"));
-                return Err(Mistake { message: format!("This is not valid CEL{place}."), hint: None });
+            Err(Unparsed::Invalid(reason)) => {
+                let message = format!("This is not valid CEL: {}.", reason.unwrap_or_default());
+                return Err(Mistake { message, hint: None });
             }
-            // The server's limits are not quite ours.
-            Err(Unparsed::TooLong | Unparsed::TooDeep) => return Ok(()),
+            Err(Unparsed::Beyond(_)) => return Ok(()),
         };
         self.names(&root, &mut Vec::new())?;
         self.result(&root, gives)
@@ -50,6 +54,10 @@ impl<'a> Scope<'a> {
 
     fn find(&self, variable: &str) -> Option<&Option<Vec<&'a str>>> {
         self.variables.iter().find(|(name, _)| *name == variable).map(|(_, fields)| fields)
+    }
+
+    fn advice(&self, variable: &str) -> Option<String> {
+        self.advice.iter().find(|(name, _)| *name == variable).map(|(_, advice)| (*advice).into())
     }
 
     /// `bound` has the names that the macros around `expr` give.
@@ -63,6 +71,10 @@ impl<'a> Scope<'a> {
         };
         let functions = || self.functions.split(' ');
         match expr {
+            Expr::Loop(each) if each.kind == LoopKind::SortBy => return Err(too_new("sortBy")),
+            Expr::Call(function, _) if LATER_FUNCTIONS.contains(&&*function.name) => {
+                return Err(too_new(&function.name));
+            }
             Expr::Loop(each) => {
                 let names: Vec<_> = each.variables.iter().map(String::as_str).collect();
                 return within(&names, &each.range, &expr.children()[1..]);
@@ -78,6 +90,14 @@ impl<'a> Scope<'a> {
                     let hint = Some(format!("As in `list.{name}(item, …)`."));
                     return Err(Mistake { message: format!("`{name}` has the wrong number of arguments."), hint });
                 }
+                (name, [Expr::Variable(library), ..])
+                    if self.variable(library).is_err() && !bound.contains(&&**library) =>
+                {
+                    return Err(Mistake {
+                        message: format!("There is no function `{library}.{name}` here."),
+                        hint: None,
+                    });
+                }
                 (name, _) => {
                     let known = Function::names().chain(LoopKind::NAMES.split(' ')).chain(["has", "orValue"]);
                     let hint = suggestion(name, known.map(|known| known as &str).chain(functions()));
@@ -86,8 +106,8 @@ impl<'a> Scope<'a> {
             },
             Expr::Variable(name) if !bound.contains(&&**name) => return self.variable(name),
             Expr::Select(select) | Expr::Has(select) => match &select.target {
-                // The names of Kubernetes' own types, as in `net.IP`.
-                Expr::Variable(name) if ["net", "kubernetes"].contains(&&**name) => return Ok(()),
+                // The types `net.IP` and `net.CIDR`.
+                Expr::Variable(name) if name == "net" => return Ok(()),
                 Expr::Variable(name) if !bound.contains(&&**name) => self.field(name, &select.name)?,
                 _ => {}
             },
@@ -101,15 +121,16 @@ impl<'a> Scope<'a> {
             return Ok(());
         }
         let known = || self.variables.iter().map(|(name, _)| *name);
-        let hint = suggestion(name, known()).unwrap_or_else(|| format!("It can read {}.", one_of(known())));
+        let hint = self.advice(name).or_else(|| suggestion(name, known()));
+        let hint = hint.unwrap_or_else(|| format!("This expression can read {}.", one_of(known())));
         Err(Mistake { message: format!("`{name}` is not defined here."), hint: Some(hint) })
     }
 
     fn field(&self, variable: &str, field: &str) -> Checked {
         match self.find(variable) {
-            Some(Some(fields)) if !fields.contains(&&*super::typed::unescape(field)) => Err(Mistake {
+            Some(Some(fields)) if !fields.contains(&field) => Err(Mistake {
                 message: format!("`{variable}.{field}` is not defined here."),
-                hint: suggestion(field, fields.iter().copied()),
+                hint: suggestion(field, fields.iter().copied()).or_else(|| self.advice(variable)),
             }),
             _ => Ok(()),
         }
@@ -120,13 +141,16 @@ impl<'a> Scope<'a> {
             Expr::Variable(name) => self.find(name) == Some(&None),
             Expr::Select(select) => self.is_dynamic(&select.target),
             Expr::Index { target, .. } => self.is_dynamic(target),
+            Expr::Fallback { operands, .. } => self.is_dynamic(&operands[0]),
+            Expr::Conditional(parts) => parts[1..].iter().any(|branch| self.is_dynamic(branch)),
             _ => false,
         }
     }
 
     fn result(&self, root: &Expr, gives: Gives) -> Checked {
         let wants_bool = matches!(gives, Gives::Bool | Gives::MaybeBool);
-        let (noun, conversion) = if wants_bool { ("true or false", "… == true") } else { ("text", "string(…)") };
+        let (noun, conversion) =
+            if wants_bool { ("true or false", "add `== true`") } else { ("text", "put it in `string()`") };
         let is_dynamic = self.is_dynamic(root);
         let fits = match root {
             _ if gives == Gives::Anything => true,
@@ -137,9 +161,13 @@ impl<'a> Scope<'a> {
             Expr::Literal(_) | Expr::List(_) | Expr::Map(_) => false,
             _ => true,
         };
-        let hint = is_dynamic.then(|| format!("The server does not know a field's type. Write `{conversion}`."));
+        let hint = is_dynamic.then(|| format!("The server does not know a field's type, so {conversion}."));
         if fits { Ok(()) } else { Err(Mistake { message: format!("The expression must give {noun}."), hint }) }
     }
+}
+
+fn too_new(function: &str) -> Mistake {
+    Mistake { message: format!("Kubernetes 1.34 has no function `{function}`."), hint: None }
 }
 
 fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {

@@ -15,21 +15,42 @@ const LONGEST_NAME: usize = 1024;
 
 const PUNCTUATION: &str = "== != <= >= && || < > + - * / % ! ? : . , ( ) [ ] { }";
 
-pub fn tokens(mut rest: &str) -> Option<Vec<Token<'_>>> {
+/// An error completes "This is not valid CEL: …".
+pub fn tokens(mut rest: &str) -> Result<Vec<Token<'_>>, String> {
     let mut tokens = Vec::new();
     loop {
         rest = rest.trim_ascii_start();
         let (token, after) = match rest.as_bytes() {
-            [] => return Some(tokens),
+            [] => return Ok(tokens),
             [b'/', b'/', ..] => {
                 rest = rest.split_once('\n').map_or("", |(_, after)| after);
                 continue;
             }
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => number(rest)?,
-            _ => word_or_string(rest)?,
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => number(rest).ok_or("a number is too large")?,
+            _ => word_or_string(rest).ok_or_else(|| fault_at(rest))?,
         };
         tokens.push(token);
         rest = after;
+    }
+}
+
+/// Why no token starts here.
+fn fault_at(text: &str) -> String {
+    let (prefix, rest) = split_while(text, |mark| mark.is_ascii_alphanumeric() || mark == '_');
+    match rest.chars().next() {
+        Some('"' | '\'') => {
+            let is_raw = prefix.contains(['r', 'R']);
+            let pairs = rest.lines().next().unwrap_or_default().split("\\\\").flat_map(|part| part.split('\\').skip(1));
+            match pairs.filter(|after| !is_raw && escape(after).is_none()).find_map(|after| after.chars().next()) {
+                Some(mark) => format!("`\\{mark}` is no escape. Write `\\\\{mark}`, or put `r` before the quote"),
+                None => "a quote is not closed".into(),
+            }
+        }
+        _ if !prefix.is_empty() => "a name is too long".into(),
+        Some(mark @ ('=' | '&' | '|')) => format!("`{mark}` is no operator, but `{mark}{mark}` is"),
+        Some('#') => "a comment starts with `//`".into(),
+        Some('`') => "a key that is no plain name goes in brackets, as in `labels['a-b']`".into(),
+        mark => format!("`{}` has no meaning outside quotes", mark.unwrap_or_default()),
     }
 }
 

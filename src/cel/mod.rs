@@ -24,6 +24,7 @@ use serde_json::Value as Json;
 
 pub use self::declared::{Gives, Mistake, Scope};
 use self::library::Patterns;
+use self::parse::Unparsed;
 use self::syntax::Program;
 use crate::finding::{Finding, rules};
 
@@ -67,7 +68,10 @@ impl Compiled {
 
 /// An error completes "The rule cannot be run here: …".
 fn runnable(source: &str) -> Result<Arc<Program>, String> {
-    let program = parse::program(source).map_err(|unparsed| unparsed.reason())?;
+    let program = parse::program(source).map_err(|unparsed| match unparsed {
+        Unparsed::Invalid(_) => "it is not valid CEL".into(),
+        Unparsed::Beyond(reason) => reason,
+    })?;
     match program.root.unknown_function() {
         Some(name) => Err(format!("Formwork does not know the function `{name}`")),
         None => Ok(program.into()),

@@ -27,35 +27,28 @@ const OPERATORS: [&[(&str, Operator)]; 3] = [
 ];
 
 pub enum Unparsed {
-    /// With the word that parsing stopped at.
+    /// With what completes "This is not valid CEL: …", unless that is the token at which parsing stopped.
     Invalid(Option<String>),
-    TooLong,
-    TooDeep,
-}
-
-impl Unparsed {
-    /// Completes "The rule cannot be run here: …".
-    pub fn reason(&self) -> String {
-        match self {
-            Self::Invalid(_) => "it is not valid CEL".into(),
-            Self::TooLong => format!("it is longer than {LONGEST} bytes"),
-            Self::TooDeep => format!("it nests deeper than {DEEPEST} levels"),
-        }
-    }
+    /// It may well be valid. This completes "The rule cannot be run here: …".
+    Beyond(String),
 }
 
 type Parsed<T = Expr> = Result<T, Unparsed>;
 
 pub fn program(source: &str) -> Parsed<Program> {
     if source.len() > LONGEST {
-        return Err(Unparsed::TooLong);
+        return Err(Unparsed::Beyond(format!("it is longer than {LONGEST} bytes")));
     }
-    let tokens = lex::tokens(source).ok_or_else(invalid)?;
+    let tokens = lex::tokens(source).map_err(because)?;
     let mut parser = Parser { rest: &tokens, depth: 0, is_transition: false };
     match (parser.expression(), parser.rest) {
         (Ok(root), []) => Ok(Program { root, is_transition: parser.is_transition }),
-        (Ok(_) | Err(Unparsed::Invalid(_)), [Token::Word(word), ..]) => Err(Unparsed::Invalid(Some((*word).into()))),
-        (parsed, _) => Err(parsed.err().unwrap_or_else(invalid)),
+        (Ok(_) | Err(Unparsed::Invalid(None)), rest) => Err(match rest {
+            [] => because("it ends too soon, as when a bracket is not closed"),
+            [Token::Word(word), ..] => because(format!("`{word}` is not expected where it stands")),
+            _ => because("an operator or a comma is missing before a value"),
+        }),
+        (Err(unparsed), _) => Err(unparsed),
     }
 }
 
@@ -63,8 +56,12 @@ fn invalid() -> Unparsed {
     Unparsed::Invalid(None)
 }
 
+fn because(reason: impl Into<String>) -> Unparsed {
+    Unparsed::Invalid(Some(reason.into()))
+}
+
 fn within_depth(depth: usize) -> Parsed<()> {
-    if depth > DEEPEST { Err(Unparsed::TooDeep) } else { Ok(()) }
+    if depth > DEEPEST { Err(Unparsed::Beyond(format!("it nests deeper than {DEEPEST} levels"))) } else { Ok(()) }
 }
 
 struct Parser<'a> {
@@ -179,7 +176,9 @@ impl<'a> Parser<'a> {
     fn primary(&mut self) -> Parsed {
         let sign = if self.eat("-") { -1 } else { 1 };
         let literal = match self.rest {
-            [Token::Int(size), ..] => Some(Value::Int((sign * i128::from(*size)).try_into().map_err(|_| invalid())?)),
+            [Token::Int(size), ..] => {
+                Some(Value::Int((sign * i128::from(*size)).try_into().map_err(|_| because("a number is too large"))?))
+            }
             [Token::Literal(value), ..] => Some(value.clone()),
             _ => None,
         };
@@ -208,7 +207,8 @@ impl<'a> Parser<'a> {
             (name, self.rest)
         {
             self.rest = rest;
-            return library::type_named(&format!("google.protobuf.{last}")).map(Expr::Literal).ok_or_else(invalid);
+            let named = library::type_named(&format!("google.protobuf.{last}")).filter(|_| !self.eat("{"));
+            return named.map(Expr::Literal).ok_or_else(|| Unparsed::Beyond("it uses a protobuf message".into()));
         }
         self.is_transition |= name == "oldSelf";
         Ok(Expr::Variable(name.into()))
@@ -226,6 +226,9 @@ impl<'a> Parser<'a> {
 
     fn sequence<T>(&mut self, end: &str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
+        if end != ")" && self.eat(",") {
+            return self.expect(end).map(|()| items);
+        }
         while !self.eat(end) {
             items.push(item(self)?);
             if !self.eat(",") {
@@ -241,7 +244,7 @@ fn call(name: &str, mut arguments: Vec<Expr>) -> Parsed {
     if let Some((kind, variables)) = LoopKind::find(name, arguments.len().saturating_sub(1)) {
         let variables = arguments.drain(1..=variables).map(|variable| match variable {
             Expr::Variable(name) => Ok(name),
-            _ => Err(invalid()),
+            _ => Err(because(format!("`{name}` must first name its variable, as in `{name}(item, …)`"))),
         });
         let variables = variables.collect::<Parsed<_>>()?;
         let (range, body) = (arguments.remove(0), arguments.pop().ok_or_else(invalid)?);
@@ -250,10 +253,11 @@ fn call(name: &str, mut arguments: Vec<Expr>) -> Parsed {
     match name {
         "has" => match <[Expr; 1]>::try_from(arguments) {
             Ok([Expr::Select(select)]) => Ok(Expr::Has(select)),
-            _ => Err(invalid()),
+            _ => Err(because("`has` takes one field, as in `has(a.b)`. For a key, write `'b' in a`")),
         },
         "or" | "orValue" => {
-            Ok(Expr::Fallback { unwraps: name == "orValue", operands: arguments.try_into().map_err(|_| invalid())? })
+            let operands = arguments.try_into().map_err(|_| because(format!("`{name}` takes one argument")))?;
+            Ok(Expr::Fallback { unwraps: name == "orValue", operands })
         }
         _ => Ok(Expr::Call(Function::named(name), arguments)),
     }

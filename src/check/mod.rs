@@ -178,7 +178,7 @@ impl Checker {
         }
         findings.extend(without_consequences(kinds::check(schema, context), &findings));
         if schema.flavor == Flavor::BuiltIn {
-            stored::soften_dropped(&mut findings);
+            stored::soften_dropped(context.document, &mut findings);
         }
         context.role.excuse(context.document, &mut findings);
         findings
@@ -226,10 +226,7 @@ impl Checker {
             }
         }
         let mut findings = self.programs.check(schema.json(), &value, old.as_ref());
-        findings.retain(|finding| {
-            let mut read = [&finding.path].into_iter().chain(finding.related.iter().map(|related| &related.path));
-            !read.any(|path| role::has_unknown_values(context.document, path))
-        });
+        findings.retain(|finding| !finding.places().any(|path| role::has_unknown_values(context.document, path)));
         findings
     }
 

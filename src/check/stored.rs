@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use super::ignore::is_silenced;
 use super::{explain, keys, mistyped};
 use crate::finding::{Finding, Severity};
 use crate::form::{Form, FormState};
 use crate::kinds::DROPPED_FIELD;
 use crate::schema::{Flavor, Schema, Types};
-use crate::yaml::{Node, Segment};
+use crate::yaml::{Document, Node, Segment};
 
 pub fn prepare(schema: &Schema, value: &mut Value) {
     match schema.flavor {
@@ -59,11 +60,13 @@ fn complete(schema: &Value, value: &mut Value) {
 }
 
 /// The server never validates what it drops, though it must be able to decode it.
-pub fn soften_dropped(findings: &mut [Finding]) {
-    let dropped = findings.iter().filter(|finding| finding.rule == DROPPED_FIELD.id);
-    let dropped: HashSet<_> = dropped.map(|finding| finding.path.clone()).collect();
+pub fn soften_dropped(document: &Document, findings: &mut [Finding]) {
+    // Whoever silences the warning has the gate on.
+    let warnings =
+        findings.iter().filter(|finding| finding.rule == DROPPED_FIELD.id && !is_silenced(document, finding));
+    let dropped: HashSet<_> = warnings.flat_map(Finding::places).cloned().collect();
     for finding in findings.iter_mut().filter(|finding| !is_undecodable(finding)) {
-        if (1..=finding.path.len()).any(|depth| dropped.contains(&finding.path[..depth])) {
+        if finding.places().any(|path| (1..=path.len()).any(|depth| dropped.contains(&path[..depth]))) {
             finding.severity = finding.severity.max(Severity::Warning);
         }
     }

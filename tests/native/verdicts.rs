@@ -42,6 +42,33 @@ fn a_wrong_expression_is_told_what_is_wrong() {
     };
     assert_eq!(said("startswith"), "There is no function `startswith` here. Did you mean `startsWith`?");
     assert_eq!(said("objekt"), "`objekt` is not defined here. Did you mean `object`?");
-    assert!(said(" and true").starts_with("This is not valid CEL: it goes wrong at `and`."));
-    assert!(said("\"object.spec.hostNetwork").ends_with("Write `… == true`."));
+    for (part, told) in [
+        (" and true", "`and` is not expected where it stands."),
+        ("replicas = 1", "`=` is no operator, but `==` is."),
+        ("\"(object.spec", "it ends too soon"),
+        ("kind == 'a\"}", "a quote is not closed."),
+        ("matches('^a", r"`\.` is no escape. Write `\\.`"),
+        ("# always", "a comment starts with `//`."),
+        ("orValue() ", "`orValue` takes one argument."),
+        ("has(object.metadata.labels[", "write `'b' in a`"),
+        ("math.abs", "no function `math.abs`"),
+        ("params.most", "with a `paramKind`"),
+        ("variables.c", "only those above it"),
+        ("\"object.spec.hostNetwork", "add `== true`."),
+    ] {
+        assert!(said(part).contains(told), "{}", said(part));
+    }
+}
+
+#[test]
+fn with_its_warning_silenced_a_gated_field_is_checked_as_any_other() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers: [{name: a, image: a}]\n  \
+               volumes: [{name: Bad, image: {}}]\n";
+    let severities =
+        |text: &str| Session::new(text).findings().iter().map(|finding| finding.severity).collect::<Vec<_>>();
+    assert_eq!(severities(pod), [Severity::Warning; 2]);
+    assert_eq!(
+        severities(&pod.replace("  volumes", "  # formwork: ignore dropped-field\n  volumes")),
+        [Severity::Error]
+    );
 }

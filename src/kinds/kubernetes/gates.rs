@@ -28,17 +28,25 @@ pub fn pod(judge: &mut Judge, pod: &At) {
     if relabelling.is("MountOption") {
         refused(judge, &relabelling, "`MountOption`", "SELinuxMount");
     }
+    let containers = || pod.each("containers").chain(pod.each("initContainers"));
     for volume in pod.each("volumes") {
         if volume.get("image").is_set() {
-            judge.add(dropping(&volume, "an `image` volume and its mounts", "ImageVolume"));
+            let finding = dropping(&volume, "an `image` volume and its mounts", "ImageVolume");
+            let mounts = containers().flat_map(|container| container.each("volumeMounts"));
+            let own = mounts.filter(|mount| mount.get("name").is(volume.get("name").shown()));
+            judge.add(own.fold(finding, |finding, mount| finding.related("a mount", mount.path())));
         }
         for source in volume.each("projected/sources") {
             dropped(judge, &source.get("clusterTrustBundle"), "ClusterTrustBundleProjection");
             dropped(judge, &source.get("podCertificate"), "PodCertificateRequest");
         }
     }
-    for container in pod.each("containers").chain(pod.each("initContainers")) {
-        dropped(judge, &container.get("lifecycle/stopSignal"), "ContainerStopSignals");
+    for container in containers() {
+        let lifecycle = container.get("lifecycle");
+        if let Some(signal) = lifecycle.get("stopSignal").if_set() {
+            let gone = if lifecycle.count() == 1 { &lifecycle } else { &signal };
+            judge.add(dropping(gone, "`stopSignal`", "ContainerStopSignals").on_key());
+        }
         dropped(judge, &container.get("restartPolicyRules"), "ContainerRestartRules");
         for source in container.each("env").map(|variable| variable.get("valueFrom")).filter(At::is_set) {
             match source.get("fileKeyRef") {

@@ -50,10 +50,11 @@ fn annotations(judge: &mut Judge, pod: &At) {
         } else {
             true
         };
-        judge.when(!is_valid, &POD_ANNOTATION, &value, format_args!("`{text}` is no value for this annotation."));
+        judge.when(!is_valid, &POD_ANNOTATION, &value, "This is no value for this annotation.");
         if let Some(field) = profile_field(pod, &key).filter(|field| is_valid && !is_same_profile(text, field)) {
             let finding = POD_ANNOTATION.on(&value, format!("This names another profile than {} does.", field.name()));
-            judge.add(finding.related("the field", field.path()).fix_by_removing());
+            let hint = "Make the two agree, or remove the annotation.";
+            judge.add(finding.hint(hint).related("the field", field.path()).fix_by_removing());
         }
     }
 }
@@ -70,7 +71,10 @@ fn profile_field<'a>(pod: &At<'a>, annotation: &str) -> Option<At<'a>> {
             of_container(name, "securityContext/seccompProfile")
         }
         ("container.apparmor.security.beta.kubernetes.io", name) => {
-            of_container(name, "securityContext/appArmorProfile")
+            // In a bare Pod, the server first copies the annotation to the container.
+            let inherited =
+                pod.get("spec/securityContext/appArmorProfile").if_set().filter(|_| !pod.get("kind").is("Pod"));
+            of_container(name, "securityContext/appArmorProfile").or(inherited)
         }
         _ => None,
     }
@@ -91,6 +95,8 @@ fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial: boo
     }
     let volumes: Vec<_> =
         pod.each("volumes").filter_map(|volume| volume.get("name").text()).chain(claims.iter().copied()).collect();
+    // First, since what else is wrong with such a field matters less.
+    gates::pod(judge, pod);
     volume::volumes(judge, pod, claims);
     for (key, is_init) in [("initContainers", true), ("containers", false)] {
         let setting = Setting { is_partial, is_init, is_bare_pod, pod: pod.clone(), volumes: Some(&volumes) };
@@ -139,7 +145,6 @@ fn spec<'a>(judge: &mut Judge, pod: &At<'a>, claims: &[&'a str], is_partial: boo
     if !is_partial {
         windows::pod(judge, pod);
     }
-    gates::pod(judge, pod);
     hosts(judge, pod);
     dns(judge, pod);
     security::pod(judge, &pod.get("securityContext"));

@@ -47,12 +47,9 @@ fn data_sources(judge: &mut Judge, spec: &At) {
             judge.among(&STORAGE, &source.get("kind"), &["PersistentVolumeClaim"]);
         }
     }
-    judge.when(
-        older.is_set() && newer.is_set() && of_older != of_newer,
-        &STORAGE,
-        &older,
-        "This must equal `dataSourceRef`.",
-    );
+    if older.is_set() && newer.is_set() && of_older != of_newer {
+        judge.add(STORAGE.on(&older, "This must equal `dataSourceRef`.").related("dataSourceRef", newer.path()));
+    }
 }
 
 pub fn volume_spec(judge: &mut Judge, spec: &At) {

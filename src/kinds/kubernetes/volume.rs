@@ -14,11 +14,7 @@ rules! {
 
 /// A volume with the name of one of the `claims` is replaced by it, and so goes unchecked.
 pub fn volumes(judge: &mut Judge, pod: &At, claims: &[&str]) {
-    // Without its feature gate, the server drops an `image` volume unseen.
-    let volumes = || {
-        pod.each("volumes")
-            .filter(|volume| !claims.contains(&volume.get("name").shown()) && !volume.get("image").is_set())
-    };
+    let volumes = || pod.each("volumes").filter(|volume| !claims.contains(&volume.get("name").shown()));
     for volume in volumes() {
         judge.required_name(&VOLUME, &volume.get("name"), &names::LABEL);
         if let Some((key, second)) = volume.members().filter(|(key, source)| key != "name" && source.is_set()).nth(1) {
