@@ -30,6 +30,8 @@ const FORMAT_1: &str = "draft";
 pub enum Kept {
     #[default]
     Loading,
+    /// Nothing is written meanwhile.
+    Forgetting,
     OnDevice,
     /// The original files have those that the tab would take with it.
     SecretsInTab,
@@ -82,6 +84,7 @@ struct Drafts {
 
 pub fn keep(app: App) {
     let drafts = Drafts { app, state: StoredValue::default() };
+    drafts.listen();
     spawn_local(async move {
         drafts.restore(store::load().await).await;
         sharing::open_links(app);
@@ -91,8 +94,7 @@ pub fn keep(app: App) {
 
 /// Closes every file, here and in other tabs, and leaves nothing stored.
 pub fn forget(app: App, is_first: bool) {
-    // Nothing is written meanwhile.
-    app.kept.set(Kept::Loading);
+    app.kept.set(Kept::Forgetting);
     app.clear();
     spawn_local(async move {
         Timer::new(DELAY_MS).await;
@@ -138,6 +140,10 @@ impl Drafts {
         let (slots, files): (Vec<_>, Vec<_>) =
             found.into_iter().map(|(key, seen, is_stale, file)| ((key, seen, is_stale), file)).unzip();
         let sources = parse_all(app, &files).await;
+        // The user has had everything forgotten meanwhile.
+        if app.kept.get_untracked() != Kept::Loading {
+            return;
+        }
         // Not sooner, since the page may be left while they are parsed.
         originals.iter().for_each(|(key, _)| _ = store::set_tab_entry(key, None));
         app.kept.set(kept);
@@ -167,10 +173,14 @@ impl Drafts {
         Effect::new(move || self.save_in(count.with(|_| 0)));
         Effect::new(move || self.save_in(revision.with(|_| DELAY_MS)));
         Effect::new(move || app.current.with(|_| self.note_shown()));
+    }
+
+    fn listen(self) {
+        let app = self.app;
         store::on_other_tab(move |deleted| match deleted {
             None => forget(app, false),
             // It is still open here, so it must stay stored.
-            Some(key) => {
+            Some(key) if app.kept.get_untracked() != Kept::Loading => {
                 self.state
                     .write_value()
                     .slots
@@ -179,6 +189,7 @@ impl Drafts {
                     .for_each(|slot| slot.revision = 0);
                 self.save_in(DELAY_MS);
             }
+            Some(_) => {}
         });
         EventListener::new(&window(), "pagehide", move |_| self.flush()).forget();
         let guard = move |event: &web_sys::Event| {
@@ -271,7 +282,7 @@ impl Drafts {
         let app = self.app;
         let (rows, files) = app.read(|workspace| self.writes(workspace));
         self.note_shown();
-        let is_idle = rows.is_empty() || app.kept.get_untracked() == Kept::Loading;
+        let is_idle = rows.is_empty() || app.kept.get_untracked() < Kept::OnDevice;
         let contested = if is_idle { Some(Vec::new()) } else { store::write(rows).await };
         self.state.write_value().is_busy = false;
         let Some(contested) = contested else {
@@ -299,7 +310,7 @@ impl Drafts {
                 store::set_tab_entry(FORMAT_1, None);
             }
             let kept = slots.values().map(|slot| slot.kept).max().unwrap_or(Kept::OnDevice);
-            if (!is_idle || !files.is_empty()) && ![kept, Kept::Loading].contains(&app.kept.get_untracked()) {
+            if (!is_idle || !files.is_empty()) && ![kept, Kept::Forgetting].contains(&app.kept.get_untracked()) {
                 app.kept.set(kept);
             }
             slots.len() > workspace.files().len()

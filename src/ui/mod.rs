@@ -53,7 +53,7 @@ fn page() -> impl IntoView {
     presses::listen();
     let has_file = Memo::new(move |_| app.current.read().is_some());
     // Drafts may be about to appear.
-    let is_welcome = Memo::new(move |_| !has_file.get() && app.kept.get() != drafts::Kept::Loading);
+    let is_welcome = Memo::new(move |_| !has_file.get() && app.kept.get() >= drafts::Kept::OnDevice);
     view! {
         {top_bar::view(app)}
         {move || is_welcome.get().then(|| welcome::view(app))}

@@ -11,6 +11,7 @@ use super::app::App;
 use super::dialog::Dialog;
 use super::turns::Turns;
 use crate::browser::disk::{self, Picked};
+use crate::browser::dom;
 use crate::finding::counted;
 use crate::kinds::is_terraform;
 use crate::schema::brings_schemas;
@@ -46,6 +47,10 @@ pub fn open(app: App, files: JsValue) {
         picked.sort_by_cached_key(|file| {
             Some(file.path()).filter(|path| path.contains('/')).map(|path| (paths::split(&path).0.to_owned(), path))
         });
+        // What is being restored or opened may have these files' drafts among it.
+        while app.progress.read_untracked().is_some() {
+            dom::give_way().await;
+        }
         let batch = read_all(app, picked).await;
         if batch.doubts.is_empty() { take_in(app, batch) } else { ask(app, batch) }
     });

@@ -22,7 +22,7 @@ pub fn view(app: App) -> AnyView {
     let cannot = move |can: fn(&File) -> bool| Memo::new(move |_| !app.read_file(can).unwrap_or(false));
     let can_save = Memo::new(move |_| saving::can_save(app));
     let kept = move || match app.kept.get() {
-        Kept::Loading => "",
+        Kept::Loading | Kept::Forgetting => "",
         Kept::OnDevice => "Draft kept on this device",
         Kept::SecretsInTab => "Draft kept; secrets only in this tab",
         Kept::EditsInTab => "Some work is kept only in this tab",

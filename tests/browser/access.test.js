@@ -28,7 +28,6 @@ async function eachKind(user, check) {
   await check("first screen");
   for (const [kind, starter] of Object.entries(STARTERS)) {
     await user.start(kind, starter);
-    await user.page.locator(".form [name]").first().waitFor();
     await user.problems();
     await check(kind);
     await user.command("Close the file");

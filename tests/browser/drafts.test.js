@@ -231,6 +231,46 @@ scenario("Forget everything leaves nothing, in any tab, and spares other sites o
   await isStored(user, "next.yaml");
 });
 
+/** Runs in the page. Parsing takes turns, of which the second waits for `goOn`. */
+function holdRestoring() {
+  let now = Date.now();
+  Date.now = () => (now += 100);
+  const wait = setTimeout;
+  window.setTimeout = (run, ms) => {
+    if (ms) return wait(run, ms);
+    window.setTimeout = wait;
+    window.goOn = run;
+    return 0;
+  };
+}
+
+async function reloadUntilRestoring(user) {
+  await user.open({ "web.yaml": WITH_SECRET });
+  await isStored(user, "web:1");
+  await user.page.addInitScript(holdRestoring);
+  await user.page.reload();
+  await user.page.getByText("Restoring").waitFor();
+}
+
+scenario("what is forgotten while it is being restored stays forgotten", async (user) => {
+  await reloadUntilRestoring(user);
+  await user.command("Forget everything on this device…");
+  await user.button("Forget everything").click();
+  await user.page.getByText("Everything is forgotten").waitFor();
+  await user.page.evaluate(() => window.goOn());
+  await user.page.locator(".progress").waitFor({ state: "detached" });
+  assert.deepEqual(await user.files(), []);
+});
+
+scenario("a file that is opened while its draft is being restored is there once", async (user) => {
+  await reloadUntilRestoring(user);
+  const file = { name: "web.yaml", mimeType: "", buffer: Buffer.from(WITH_SECRET) };
+  await user.page.locator("input[type=file]").setInputFiles([file, { ...file, name: "other.yaml" }]);
+  await user.page.waitForTimeout(500);
+  await user.page.evaluate(() => window.goOn());
+  await eventually(async () => assert.deepEqual(await user.files(), ["web.yaml", "other.yaml"]));
+});
+
 scenario("a link shows what it shares, leaves secrets out and replaces no draft", async (user) => {
   await user.open({ "web.yaml": WITH_SECRET });
   await user.button("Share").click();

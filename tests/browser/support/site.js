@@ -169,6 +169,7 @@ class User {
 
   async start(kind, starter) {
     await this.button(starter, this.page.getByRole("region", { name: kind })).click();
+    await this.page.locator(".form [name]").first().waitFor();
   }
 
   /** Files by name; a value that is neither text nor bytes is written as JSON. */
