@@ -26,6 +26,7 @@ pub use self::declared::{Gives, Mistake, Scope};
 use self::library::Patterns;
 use self::parse::Unparsed;
 use self::syntax::Program;
+pub use self::typed::is_reserved;
 use crate::finding::{Finding, rules};
 
 rules! {

@@ -11,6 +11,10 @@ use crate::formats::time::lenient_duration;
 const RESERVED: &str = "true false null in as break const continue else for function if import let loop package \
                         namespace return var void while";
 
+pub fn is_reserved(word: &str) -> bool {
+    RESERVED.split(' ').any(|reserved| reserved == word)
+}
+
 pub fn value(schema: &Json, json: &Json) -> Value {
     match json {
         Json::Null => Value::Null,
@@ -63,7 +67,7 @@ pub fn map_keys(schema: &Json) -> impl Iterator<Item = &str> {
 /// The property that a rule means by `name`.
 pub fn unescape(name: &str) -> String {
     let word = name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
-    if let Some(word) = word.filter(|word| RESERVED.split(' ').any(|reserved| reserved == *word)) {
+    if let Some(word) = word.filter(|word| is_reserved(word)) {
         return word.into();
     }
     let escapes = [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];

@@ -2,7 +2,7 @@
 
 use super::webhook::{self, ADMISSION_MATCH};
 use super::{At, Judge, expression, metadata};
-use crate::cel::Gives;
+use crate::cel::{Gives, is_reserved};
 use crate::finding::rules;
 use crate::formats::names;
 
@@ -40,7 +40,9 @@ pub fn policy(judge: &mut Judge, spec: &At) {
         judge.when(is_wrong, rule, &message, "`message` must be one line of text.");
     }
     for variable in spec.each("variables") {
-        judge.required_name(rule, &variable.get("name"), &names::IDENTIFIER);
+        let name = variable.get("name");
+        judge.required_name(rule, &name, &names::IDENTIFIER);
+        judge.when(is_reserved(name.shown()), rule, &name, "CEL keeps this word for itself.");
         judge.require(rule, &variable.get("expression"));
     }
     for annotation in spec.each("auditAnnotations") {
