@@ -134,8 +134,10 @@ scenario(
       assert.ok(shown.length > 10);
       footprints.push(await footprint());
     }
+    // WebAssembly's memory grows in steps of over a megabyte, and timing decides when.
+    const allowed = [4e6, 1e6, 1000];
     assert.ok(
-      footprints[1].every((later, index) => later < footprints[0][index] * 1.4),
+      footprints[1].every((later, index) => later - footprints[0][index] < allowed[index]),
       JSON.stringify(footprints),
     );
   },
