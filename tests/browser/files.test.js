@@ -95,7 +95,7 @@ scenario("a second Ctrl+S does not take the first one's writing for someone else
   });
   await user.page.keyboard.press("ControlOrMeta+s");
   await user.page.keyboard.press("ControlOrMeta+s");
-  await user.page.getByRole("img", { name: "edited" }).waitFor({ state: "detached" });
+  await user.page.getByText(/^Saved/).waitFor();
   await user.set("/name", "store");
   await user.page.evaluate(() => window.goOn());
   await eventually(async () => assert.match(await readDisk(user, "web.yaml"), /name: store/));
