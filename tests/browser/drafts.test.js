@@ -128,9 +128,10 @@ scenario("closing a file in one tab does not take it from another", async (user)
 
 async function isAskedBeforeLeaving(user) {
   const asked = user.page.waitForEvent("dialog");
-  await user.page.close({ runBeforeUnload: true });
+  const leaving = user.page.evaluate(() => location.reload());
   assert.equal((await asked).type(), "beforeunload");
   await (await asked).dismiss();
+  await leaving;
 }
 
 async function expectGuard(user) {

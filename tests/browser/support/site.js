@@ -41,9 +41,10 @@ export async function serve() {
 
 export async function launch() {
   const server = await serve();
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  let browser;
   return {
     async visit({ prepare, lag, ...options } = {}) {
+      if (!browser?.isConnected()) browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
       const permissions = ["clipboard-read", "clipboard-write"];
       const viewport = { width: 1440, height: 900 };
       // A service worker's requests would pass by the routes that some tests set.
@@ -57,7 +58,7 @@ export async function launch() {
       return user.arrive();
     },
     async close() {
-      await browser.close();
+      await browser?.close();
       server.close();
     },
   };
@@ -77,8 +78,10 @@ export function scenarios() {
         assert.deepEqual(user.faults, []);
       } finally {
         // A route that is still fetching would throw once the context is gone.
-        await user.page.context().unrouteAll({ behavior: "ignoreErrors" });
-        await user.page.context().close();
+        const own = user.page.context();
+        await own.unrouteAll({ behavior: "ignoreErrors" });
+        // Chromium can crash as it clears up, which says nothing of the page. The next scenario starts another.
+        await own.close().catch(() => own.browser().close());
       }
     });
 }
